@@ -1,0 +1,58 @@
+"""Tell protein-coding from non-coding DNA, with no alignment, reading frame or related genome."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cdsift.errors import CdsiftError, InputError, UsageError
+from cdsift.version import __version__
+
+if TYPE_CHECKING:
+    from cdsift.api import (
+        Calls,
+        Labelled,
+        evaluate,
+        fragments,
+        parents,
+        profiles,
+        read_sequences,
+        score,
+        train,
+    )
+    from cdsift.models.registry import load_model, save_model
+    from cdsift.transformer import ProfileTransformer
+
+__all__ = [
+    "Calls",
+    "CdsiftError",
+    "InputError",
+    "Labelled",
+    "ProfileTransformer",
+    "UsageError",
+    "__version__",
+    "evaluate",
+    "fragments",
+    "load_model",
+    "parents",
+    "profiles",
+    "read_sequences",
+    "save_model",
+    "score",
+    "train",
+]
+
+_HOMES = {
+    "ProfileTransformer": "transformer",
+    "load_model": "models.registry",
+    "save_model": "models.registry",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, as every executable imports this package and most need little of it.
+    if name not in __all__:
+        raise AttributeError(f"module 'cdsift' has no attribute {name!r}")
+    return getattr(import_module(f"cdsift.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

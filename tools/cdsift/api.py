@@ -1,0 +1,160 @@
+"""The tools' steps on sequences in memory. `cdsift` exports all of this; docs/python.md is the guide."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cdsift import limits
+from cdsift.arrays import Floats, Ints
+from cdsift.datasets.folds import Examples
+from cdsift.datasets.fragments import sample_fragments
+from cdsift.dna import Sequences
+from cdsift.errors import UsageError
+from cdsift.evaluation.metrics import Metrics, measure
+from cdsift.features.ami import AmiProfile, Profile
+from cdsift.features.interface import Workspace
+from cdsift.features.registry import Columns
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import CODING, NONCODING, Label
+from cdsift.formats.record_columns import class_named, two_classes
+from cdsift.formats.sequences import read_records
+from cdsift.models.feature_model import CrossValidation, FoldPlan
+from cdsift.models.interface import Model
+from cdsift.models.svm import ClassifierName, SvmSettings, train_svm
+from cdsift.steps.parents import DEFAULT_CLASSES, Protocol, write_parents
+from cdsift.steps.record_tables import batch_size
+from cdsift.steps.scoring import Strand
+
+Texts = Iterable[str | bytes]
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Sequences, each with its id, class, locus and group."""
+
+    sequences: list[str]
+    labels: list[Label]
+
+    @classmethod
+    def of(cls, coding: Iterable[str], noncoding: Iterable[str]) -> "Labelled":
+        """From your own sequences. Each is its own group."""
+        texts = {CODING: Sequences.of(coding).texts(), NONCODING: Sequences.of(noncoding).texts()}
+        labels = [Label(f"{name}_{row + 1}", name) for name, own in texts.items() for row in range(len(own))]
+        return cls(texts[CODING] + texts[NONCODING], labels)
+
+    @property
+    def classes(self) -> list[str | None]:
+        return [label.class_name for label in self.labels]
+
+
+@dataclass(frozen=True)
+class Calls:
+    """The columns of `coding-score`, as arrays."""
+
+    score: Floats
+    """NaN where there is none."""
+    call: NDArray[np.str_]
+    strand: NDArray[np.str_]
+    """"+", "-", or "" where the model cannot tell."""
+    frame: Ints
+    """0, 1, 2, or -1 where the model cannot tell."""
+
+
+def read_sequences(path: PathLike) -> Labelled:
+    """All of a FASTA, FASTQ or unaligned BAM file."""
+    batches = list(read_records(path))
+    labels = [Label.parse(header) for records in batches for header in records.headers]
+    return Labelled([text for records in batches for text in records.sequences.texts()], labels)
+
+
+def parents(
+    genome: PathLike,
+    annotation: PathLike,
+    classes: Sequence[str] = DEFAULT_CLASSES,
+    species: str | None = None,
+    protocol: Protocol = "default",
+) -> Labelled:
+    """The labelled segments of an annotated genome, as from `gtf-to-parents`."""
+    with TemporaryDirectory(prefix="cdsift-") as folder:
+        write_parents(genome, annotation, Path(folder, "parents.fa"), classes, species, protocol)
+        return read_sequences(Path(folder, "parents.fa"))
+
+
+def fragments(
+    source: Labelled, length: int = 100, count: int = 2000, seed: int = 1, contiguous: bool = False
+) -> Labelled:
+    """Non-overlapping fragments, as from `fragment-sampler`."""
+    limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
+    records = list(zip(source.labels, Sequences.of(source.sequences), strict=True))
+    drawn = [
+        one for some in sample_fragments(records, [length], count, seed, contiguous).values() for one in some
+    ]
+    return Labelled([letters.decode() for _, letters in drawn], [label for label, _ in drawn])
+
+
+def _workspaces(sequences: Sequences, width: int) -> Iterable[Workspace]:
+    step = batch_size(width)
+    return (
+        Workspace(sequences[first : first + step].trimmed()) for first in range(0, len(sequences) or 1, step)
+    )
+
+
+def profiles(
+    sequences: Texts,
+    profile: Profile = AmiProfile.profile,
+    min_lag: int = AmiProfile.min_lag,
+    max_lag: int = AmiProfile.max_lag,
+) -> Floats:
+    """A row for each sequence, as from `profile-eami`, with NaN where it is too short."""
+    features = AmiProfile(profile, min_lag, max_lag)
+    return np.concatenate(
+        [features.compute(one).T for one in _workspaces(Sequences.of(sequences), features.width)]
+    )
+
+
+def train(
+    labelled: Labelled,
+    profile: Profile = AmiProfile.profile,
+    min_lag: int = AmiProfile.min_lag,
+    max_lag: int = AmiProfile.max_lag,
+    classifier: ClassifierName = SvmSettings.classifier,
+    folds: int = FoldPlan.folds,
+    seed: int = FoldPlan.seed,
+) -> CrossValidation:
+    """`profile-eami` and then `svm-train`. The result has the `model` and the out-of-fold `scores`."""
+    lengths = np.array([len(text) for text in labelled.sequences])
+    examples = Examples(labelled.labels, lengths, two_classes(labelled.labels, None, None))
+    features = profiles(labelled.sequences, profile, min_lag, max_lag)
+    columns = Columns(AmiProfile(profile, min_lag, max_lag).columns)
+    return train_svm(features, columns, examples, SvmSettings(classifier), FoldPlan(folds, seed))
+
+
+def score(sequences: Texts, model: Model, strand: Strand = "both") -> Calls:
+    """Apply a model, as `coding-score` does."""
+    if strand not in ("both", "forward"):
+        raise UsageError(f"the strand must be both or forward, not {strand!r}")
+    parts = [model.score(one, strand == "both") for one in _workspaces(Sequences.of(sequences), model.width)]
+    scores, calls, strands, frames = (
+        np.concatenate([getattr(part, name) for part in parts])
+        for name in ("score", "call", "strand", "frame")
+    )
+    return Calls(scores, np.array(model.call_names)[calls], np.array(["", "+", "-"])[strands], frames)
+
+
+def evaluate(scores: ArrayLike, classes: Iterable[object], threshold: float = 0.0) -> Metrics:
+    """The figures of `roc-report`. `classes` holds class names, or True or 1 for coding."""
+    labels = [Label("", class_named(str(name))) for name in classes]
+    positive, _ = two_classes(labels, None, None)
+    values = np.asarray(scores, np.float64)
+    if values.shape != (len(labels),):
+        raise UsageError(f"there are {values.size} scores for {len(labels)} labels")
+    is_labelled = np.array([label.class_name is not None for label in labels])
+    return measure(
+        values[is_labelled],
+        np.array([label.class_name == positive for label in labels])[is_labelled],
+        threshold,
+    )

@@ -1,0 +1,1 @@
+"""From a genome and its annotation to labelled segments, fragments and folds."""

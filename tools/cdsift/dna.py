@@ -1,0 +1,119 @@
+"""DNA in memory: the alphabet, and many sequences in one array."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cdsift.arrays import Bytes, Ints, Mask
+from cdsift.errors import InputError
+
+BASES = "ACGT"
+UNKNOWN = 4
+"""The code of every letter but A, C, G and T, which are 0 to 3. A base's complement is 3 minus its code."""
+
+WHITE_SPACE = b"\n\r \t"
+NOT_DNA = 0
+
+
+def _table(sources: bytes, targets: bytes, default: int) -> bytes:
+    mapping = dict(zip(sources, targets, strict=True))
+    return bytes(mapping.get(byte, default) for byte in range(256))
+
+
+_IUPAC = b"ACGTRYKMBVDHSWN"
+# X is a masked base; "." and "-" are uncalled ones.
+_NORMAL = _table(_IUPAC + _IUPAC.lower() + b"UuXx.-", _IUPAC + _IUPAC + b"TTNNNN", NOT_DNA)
+_COMPLEMENT = _table(_IUPAC, b"TGCAYRMKVBHDSWN", ord("N"))
+_CODES = _table(BASES.encode(), bytes(range(4)), UNKNOWN)
+
+
+def normalise(text: bytes) -> bytes:
+    """Upper-case DNA with no white space. Any other character becomes NOT_DNA."""
+    for space in WHITE_SPACE:  # four replaces and a plain translate beat one translate that deletes
+        text = text.replace(bytes([space]), b"")
+    return text.translate(_NORMAL)
+
+
+def find_foreign(text: bytes) -> int:
+    """The position of the first character that is neither DNA nor white space, or -1."""
+    return text.translate(bytes.maketrans(WHITE_SPACE, b"NNNN")).translate(_NORMAL).find(NOT_DNA)
+
+
+def describe_foreign(byte: int) -> str:
+    character = chr(byte)
+    if character == ">":
+        return "'>' inside a sequence line; two files may have been joined with no line break between them"
+    if character.upper() in "EFIJLOPQZ*":
+        return f"{character!r} is not a DNA letter; this looks like protein sequence"
+    return f"{character!a} is not a DNA letter"
+
+
+def reverse_complement(letters: bytes) -> bytes:
+    return letters.translate(_COMPLEMENT)[::-1]
+
+
+def encode(letters: Bytes) -> Bytes:
+    """Codes 0 to 3 for A, C, G and T, and UNKNOWN for the rest."""
+    return np.frombuffer(letters.tobytes().translate(_CODES), np.uint8)
+
+
+def is_unknown(letters: Bytes) -> Mask:
+    unknown = np.ones(len(letters), bool)
+    for base in BASES.encode():
+        unknown &= letters != base
+    return unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Spans of one array of normalised letters. Spans may overlap, so windows and subsets cost no copy."""
+
+    letters: Bytes
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def joined(cls, letters: bytes | bytearray, lengths: Ints) -> "Sequences":
+        """Normalised sequences that lie end to end."""
+        ends = np.cumsum(lengths, dtype=np.int64)
+        return cls(np.frombuffer(letters, np.uint8), ends - lengths, ends)
+
+    @classmethod
+    def of(cls, texts: "Sequences | Iterable[str | bytes]") -> "Sequences":
+        """From strings, or objects such as Biopython's Seq whose str() is the sequence."""
+        if isinstance(texts, Sequences):
+            return texts
+        if isinstance(texts, str | bytes):
+            raise InputError("expected a list of sequences; put a single sequence in a list")
+        parts = []
+        for number, text in enumerate(texts, 1):
+            raw = text if isinstance(text, bytes) else str(text).encode()
+            parts.append(normalise(raw))
+            if NOT_DNA in parts[-1]:
+                raise InputError(f"sequence {number}: {describe_foreign(raw[find_foreign(raw)])}")
+        return cls.joined(b"".join(parts), np.fromiter(map(len, parts), np.int64, len(parts)))
+
+    @property
+    def lengths(self) -> Ints:
+        return self.ends - self.starts
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: slice | Ints | Mask) -> "Sequences":
+        return Sequences(self.letters, self.starts[rows], self.ends[rows])
+
+    def __iter__(self) -> Iterator[Bytes]:
+        for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True):
+            yield self.letters[start:end]
+
+    def trimmed(self) -> "Sequences":
+        """The same sequences, without the letters before the first and after the last."""
+        if not len(self):
+            return Sequences(self.letters[:0], self.starts, self.ends)
+        first = self.starts.min()
+        return Sequences(self.letters[first : self.ends.max()], self.starts - first, self.ends - first)
+
+    def texts(self) -> list[str]:
+        return [letters.tobytes().decode() for letters in self]

@@ -1,0 +1,1 @@
+"""Judge scores against labels: metrics, figures and the report."""

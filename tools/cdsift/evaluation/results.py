@@ -1,0 +1,152 @@
+"""Split score tables into results: one for each model, tested species and fragment length."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cdsift.arrays import Floats, Ints, Mask
+from cdsift.errors import InputError
+from cdsift.evaluation.metrics import Metrics, Roc, measure
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.record_columns import labels_of, lengths_of, two_classes
+from cdsift.formats.table_reader import Table, read_table
+from cdsift.formats.table_writer import MISSING, format_table, number_cells, text_cells
+
+CROSS_VALIDATION, DIRECT = "cross-validation", "direct"
+_CURVE_POINTS = 150
+_MOST_LENGTHS = 32
+
+
+class Key(NamedTuple):
+    model: str
+    length: int
+    """0 where the lengths vary."""
+    trained_on: str
+    tested_on: str
+    sampling: str
+
+
+@dataclass(frozen=True)
+class Result:
+    key: Key
+    evaluation: str
+    classes: tuple[str, str]
+    metrics: Metrics
+    curve: Floats
+    """False and true positive rates, thinned."""
+
+    @property
+    def is_cross_species(self) -> bool:
+        return bool(self.key.trained_on and self.key.tested_on and self.key.trained_on != self.key.tested_on)
+
+
+def _thinned_curve(scores: Floats, is_positive: Mask) -> Floats:
+    curve = np.array(Roc.of(scores, is_positive).curve(), np.float32)
+    travelled = curve.sum(axis=0)
+    rows = np.searchsorted(travelled, np.linspace(0, travelled[-1], _CURVE_POINTS))
+    return curve[:, np.minimum(rows, len(travelled) - 1)]
+
+
+def _design_lengths(table: Table) -> Ints:
+    """Each row's length where length is part of the design, and 0 where it merely varies."""
+    lengths = lengths_of(table)
+    if "sampling" in table.text:
+        return np.where(np.isin(table.text["sampling"], ("joined", "contiguous")), lengths, 0)
+    _, counts = np.unique(lengths, return_counts=True)
+    return lengths if len(counts) <= _MOST_LENGTHS and counts.min() >= 20 else np.zeros_like(lengths)
+
+
+def _is_score(column: str) -> bool:
+    return column == "score" or column.startswith("score:")
+
+
+def result_of(
+    key: Key,
+    evaluation: str,
+    classes: tuple[str, str],
+    scores: Floats,
+    is_positive: Mask,
+    threshold: float = 0.0,
+) -> Result:
+    return Result(
+        key, evaluation, classes, measure(scores, is_positive, threshold), _thinned_curve(scores, is_positive)
+    )
+
+
+def read_results(
+    path: PathLike, classes: Sequence[str] | None = None, threshold: float = 0.0, name: str | None = None
+) -> list[Result]:
+    """`name` is for a table that does not name its model, such as another program's."""
+    table = read_table(path, _is_score)
+    if not table.number_names:
+        table.require("score")
+    labels = labels_of(table)
+    pair = two_classes(labels, classes, path)
+    is_positive = np.array([label.class_name == pair[0] for label in labels])
+    evaluation = CROSS_VALIDATION if "fold" in table.text else DIRECT
+
+    subsets: dict[tuple[str, int, str, str], list[int]] = defaultdict(list)
+    for row, (label, title, length) in enumerate(
+        zip(labels, table.optional("model"), _design_lengths(table).tolist(), strict=True)
+    ):
+        if label.class_name in pair:
+            subsets[title, length, label.species or "", label.sampling or ""].append(row)
+
+    results = []
+    for (title, length, species, sampling), rows in subsets.items():
+        truth = is_positive[rows]
+        for column, scores in zip(table.number_names, table.numbers[rows].T, strict=True):
+            if len(np.unique(truth[~np.isnan(scores)])) == 2:
+                model, _, trained_on = (column.partition(":")[2] or title).partition("@")
+                key = Key(model or name or Path(str(path)).stem, length, trained_on, species, sampling)
+                results.append(result_of(key, evaluation, pair, scores, truth, threshold))
+    if not results:
+        raise InputError("no species and length has scores for both classes; two classes are needed", path)
+    return results
+
+
+def reconcile(results: Iterable[Result]) -> list[Result]:
+    """Sorted results, in which cross-validation replaces a model's scores on its own training species.
+
+    Results that would look the same, such as replicates, get numbered model names.
+    """
+    by_key: dict[Key, list[Result]] = defaultdict(list)
+    for result in results:
+        by_key[result.key].append(result)
+
+    def numbered(same: list[Result]) -> Iterator[Result]:
+        kept = [
+            result for result in same if result.evaluation == CROSS_VALIDATION and result.key.trained_on
+        ] or same
+        for number, result in enumerate(kept, 1):
+            yield (
+                result
+                if number == 1
+                else replace(result, key=result.key._replace(model=f"{result.key.model}#{number}"))
+            )
+
+    return sorted(
+        (result for same in by_key.values() for result in numbered(same)), key=lambda result: result.key
+    )
+
+
+def format_metrics(results: Sequence[Result]) -> bytes:
+    def text(values: Iterable[str]) -> list[str]:
+        return text_cells([value or MISSING for value in values])
+
+    columns = {
+        "model": text(result.key.model for result in results),
+        "trained_on": text(result.key.trained_on for result in results),
+        "tested_on": text(result.key.tested_on for result in results),
+        "length": number_cells(np.array([result.key.length or np.nan for result in results])),
+        "sampling": text(result.key.sampling for result in results),
+        "evaluation": [result.evaluation for result in results],
+    }
+    for field in fields(Metrics):
+        values = np.array([getattr(result.metrics, field.name) for result in results])
+        columns[field.name] = number_cells(values, 0 if field.type is int else 6)
+    return format_table(columns)

@@ -1,0 +1,1 @@
+"""The papers' protocols, as plain loops over the steps."""

@@ -1,0 +1,187 @@
+"""The experiments of Newcomb and Sayood (2021). All four are one grid with different defaults."""
+
+import re
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import ClassVar
+
+from cdsift import limits
+from cdsift.arrays import Floats
+from cdsift.datasets.folds import Examples
+from cdsift.datasets.labelled_source import LabelledFiles
+from cdsift.errors import TooFewExamplesError
+from cdsift.evaluation.centroids import read_centroids
+from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, read_results, result_of
+from cdsift.experiments import glimmer
+from cdsift.experiments.interface import Bench, Experiment, Outcome
+from cdsift.features.ami import DEFAULT_MAX_LAG, AmiProfile, Profile
+from cdsift.formats.sample_sheet import Sample, read_sample_sheet
+from cdsift.models.feature_model import FoldPlan
+from cdsift.models.svm import ClassifierName, SvmSettings
+from cdsift.steps.fragments import DEFAULT_COUNT, write_fragments
+from cdsift.steps.labelled_sequences import read_labelled
+from cdsift.steps.parents import Protocol, write_parents
+from cdsift.steps.profiles import write_profiles
+from cdsift.steps.scoring import write_scores
+from cdsift.steps.training import write_svm
+
+
+@dataclass
+class _Case:
+    """One species at one fragment length, and what was trained on it."""
+
+    species: str
+    length: int
+    folder: Path
+    models: list[Path] = field(default_factory=list)
+    outcome: Outcome = field(default_factory=Outcome)
+
+    @property
+    def fragments(self) -> Path:
+        return self.folder / "fragments.fa"
+
+    @property
+    def glimmer_model(self) -> Path:
+        return self.folder / "glimmer.icm"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithinSpecies(Experiment):
+    name = "within-species"
+    crosses_species: ClassVar[bool] = False
+
+    samples: Path
+    title: str = "Coding DNA by AMI profiles, within species"
+    profiles: tuple[Profile, ...] = ("eaami", "eami", "ami")
+    classifiers: tuple[ClassifierName, ...] = ("svm",)
+    lengths: tuple[int, ...] = (100,)
+    max_lags: tuple[int, ...] = (DEFAULT_MAX_LAG,)
+    count: int = DEFAULT_COUNT
+    protocol: Protocol = "default"
+    contiguous: bool = False
+    glimmer: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        limits.require_within("count", self.count, 1, limits.MAX_RECORD_BASES)
+        for length, features in product(self.lengths, self.feature_sets()):
+            limits.require_within("each length", length, features.max_lag + 1, limits.MAX_RECORD_BASES)
+
+    def feature_sets(self) -> list[AmiProfile]:
+        return [
+            AmiProfile(profile, max_lag=lag) for profile in self.profiles for lag in sorted(self.max_lags)
+        ]
+
+    def inputs(self) -> list[Path]:
+        samples = read_sample_sheet(self.samples)
+        return [self.samples, *(path for sample in samples for path in (sample.genome, sample.annotation))]
+
+    def run(self, bench: Bench) -> Outcome:
+        if self.glimmer:
+            glimmer.find_program("glimmer3")
+        samples = list(enumerate(read_sample_sheet(self.samples), 1))
+        by_species = bench.map(partial(self._train_species, bench.folder), samples, "Training")
+        cases = [case for own in by_species for case in own]
+        outcome = Outcome()
+        for case in cases:
+            outcome.add(case.outcome)
+        if self.crosses_species:
+            trained = [
+                _Case(case.species, case.length, case.folder, case.models) for case in cases if case.models
+            ]
+            for results in bench.map(partial(self._test_across, trained), trained, "Testing across species"):
+                outcome.results += results
+        return outcome
+
+    def _train_species(self, work: Path, numbered: tuple[int, Sample]) -> list[_Case]:
+        number, sample = numbered
+        folder = work / f"{number:03}_{re.sub(r'[^A-Za-z0-9]+', '_', sample.species)[:60]}"
+        parents = folder / "parents.fa"
+        write_parents(
+            sample.genome, sample.annotation, parents, species=sample.species, protocol=self.protocol
+        )
+        cases = [_Case(sample.species, length, folder / f"{length}bp") for length in self.lengths]
+        for case in cases:
+            try:
+                source = LabelledFiles([(parents, None)])
+                write_fragments(source, case.fragments, [case.length], self.count, self.seed, self.contiguous)
+                self._train(case, draw_centroids=number == 1)
+            except TooFewExamplesError:
+                case.outcome.notes.append(
+                    f"{case.species} at {case.length:,} bp was left out: too few fragments for {self.folds} folds."
+                )
+        parents.unlink()
+        if with_centroids := [case for case in cases if case.outcome.centroids]:
+            for case in sorted(with_centroids, key=lambda case: case.length)[:-1]:
+                case.outcome.centroids.clear()  # the longest fragments show the classes best
+        return cases
+
+    def _train(self, case: _Case, draw_centroids: bool) -> None:
+        table, scores = case.folder / "profiles.tsv", case.folder / "cv.tsv"
+        for features in self.feature_sets():
+            write_profiles(case.fragments, table, features)
+            for classifier in self.classifiers:
+                model = case.folder / f"{features.name}-{classifier}.json"
+                write_svm([table], model, scores, SvmSettings(classifier), FoldPlan(self.folds, self.seed))
+                case.models.append(model)
+                case.outcome.results += read_results(scores)
+                case.outcome.files["/".join(("models", *model.parts[-3:]))] = model.read_bytes()
+            if draw_centroids and features.max_lag == max(self.max_lags):
+                case.outcome.centroids += read_centroids(table)
+        table.unlink()
+        if self.glimmer:
+            sequences, examples = read_labelled(case.fragments)
+            folded = glimmer.cross_validate(sequences, examples, self.folds, self.seed, case.glimmer_model)
+            case.outcome.results.append(_glimmer_result(case, case, examples, folded))
+            if self.crosses_species:
+                glimmer.train(sequences, examples.is_positive, case.glimmer_model)
+
+    def _test_across(self, cases: list[_Case], tested: _Case) -> list[Result]:
+        others = [case for case in cases if case.length == tested.length and case.species != tested.species]
+        if not others:
+            return []
+        scores = tested.folder / "scores.tsv"
+        # Coding fragments are all on the sense strand here, as in the paper.
+        models = [model for case in others for model in case.models]
+        write_scores(tested.fragments, scores, models, strand="forward", scores_only=True)
+        results = read_results(scores)
+        scores.unlink()
+        if self.glimmer:
+            sequences, examples = read_labelled(tested.fragments)
+            for case in others:
+                results.append(
+                    _glimmer_result(case, tested, examples, glimmer.score(sequences, case.glimmer_model))
+                )
+        return results
+
+
+def _glimmer_result(trained: _Case, tested: _Case, examples: Examples, scores: Floats) -> Result:
+    key = Key("glimmer", tested.length, trained.species, tested.species, examples.labels[0].sampling or "")
+    return result_of(
+        key, CROSS_VALIDATION if trained is tested else DIRECT, examples.classes, scores, examples.is_positive
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LengthSweep(WithinSpecies):
+    name = "length-sweep"
+    title: str = "Coding DNA by AMI profiles: the effect of length"
+    classifiers: tuple[ClassifierName, ...] = ("svm", "centroid")
+    lengths: tuple[int, ...] = (25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LagSweep(WithinSpecies):
+    name = "lag-sweep"
+    title: str = "Coding DNA by AMI profiles: the effect of the largest lag"
+    max_lags: tuple[int, ...] = (1, 2, 4, 8, 16, 32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossSpecies(WithinSpecies):
+    name = "cross-species"
+    crosses_species = True
+    title: str = "Coding DNA by AMI profiles, across species"
+    lengths: tuple[int, ...] = (100, 1000)

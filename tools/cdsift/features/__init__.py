@@ -1,0 +1,1 @@
+"""Sequences in, arrays out. No files."""

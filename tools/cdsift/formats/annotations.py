@@ -1,0 +1,254 @@
+"""Read GTF and GFF3 into transcripts and pseudogenes, by sequence.
+
+Rows may come in any order, so the file is read once into compact arrays. A sequence's rows become objects
+only when that sequence is asked for.
+"""
+
+import re
+from array import array
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from cdsift.errors import InputError
+from cdsift.formats.inputs import ANNOTATION, PathLike, describe_content, read_lines
+
+_CDS, _STOP, _EXON, _PSEUDOGENE, _RNA, _WHOLE_SEQUENCE, _IGNORED, _OTHER = range(8)
+_TYPES = {
+    "cds": _CDS,
+    "stop_codon": _STOP,
+    **dict.fromkeys(("exon", "utr", "5utr", "3utr", "five_prime_utr", "three_prime_utr"), _EXON),
+    "transposable_element_gene": _PSEUDOGENE,
+    **dict.fromkeys(("ncrna", "lnc_rna", "lncrna", "trna", "rrna", "snrna", "snorna", "mirna"), _RNA),
+    **dict.fromkeys(("region", "chromosome", "contig", "scaffold", "supercontig", "source"), _WHOLE_SEQUENCE),
+    **dict.fromkeys(("start_codon", "intron", "match", "match_part", "cdna_match"), _IGNORED),
+}
+_PHASES = {"0": 0, "1": 1, "2": 2}
+_STRANDS = {"+": 1, "-": -1}
+_MAX_COORDINATE = 2**62
+
+_GTF_STYLE = re.compile(r'\s*[^\s=;"]+\s+[^\s=]')
+_GTF_PAIR = re.compile(r'([^\s;"]+)\s+(?:"([^"]*)"|([^\s;"]+))')
+_BIOTYPE_KEYS = ("gene_biotype", "gene_type", "biotype", "transcript_biotype", "transcript_type")
+
+
+class Part(NamedTuple):
+    """One row's span: zero-based, half-open. On a circular sequence it may run past the end."""
+
+    start: int
+    end: int
+    strand: int
+    """1, -1, or 0 where the row gives none."""
+    phase: int
+    """-1 where the row gives none."""
+    line: int
+
+
+@dataclass(slots=True)
+class Transcript:
+    gene: str
+    cds: list[Part] = field(default_factory=list)
+    stop_codons: list[Part] = field(default_factory=list)
+    exons: list[Part] = field(default_factory=list)
+    """Exon and UTR rows."""
+    is_pseudogene: bool = False
+    is_noncoding_rna: bool = False
+    genetic_code: int = 1
+
+
+@dataclass
+class SequenceAnnotation:
+    transcripts: list[Transcript]
+    pseudogenes: list[Part]
+    is_circular: bool
+
+
+@cache
+def _kind_of(row_type: str) -> int:
+    row_type = row_type.strip().lower()
+    return _PSEUDOGENE if "pseudogen" in row_type else _TYPES.get(row_type, _OTHER)
+
+
+def _parse_attributes(text: str) -> dict[str, str]:
+    if _GTF_STYLE.match(text):
+        return {key: quoted or bare for key, quoted, bare in _GTF_PAIR.findall(text)}
+    if "=" not in text:  # AUGUSTUS and old GFF give a bare name
+        return {"Parent": name} if (name := text.strip().strip(".")) else {}
+    pairs = (pair.partition("=") for pair in text.split(";"))
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def _says_pseudogene(attributes: dict[str, str]) -> bool:
+    return (
+        attributes.get("pseudo", "false").lower() != "false"
+        or "pseudogene" in attributes
+        or any("pseudogene" in attributes.get(key, "") for key in _BIOTYPE_KEYS)
+    )
+
+
+class _Rows:
+    """One sequence's rows. Features are numbered as their ids are first seen."""
+
+    _WIDTH = 3 + len(Part._fields)
+
+    def __init__(self) -> None:
+        self.parts = array("q")
+        self.numbers: dict[str, int] = {}
+        self.parents: dict[int, int] = {}
+        self.pseudogenes: set[int] = set()
+        self.rnas: set[int] = set()
+        self.genetic_codes: dict[int, int] = {}
+        self.is_circular = False
+        self.has_features = False
+
+    def _number(self, name: str) -> int:
+        return self.numbers.setdefault(name, len(self.numbers))
+
+    def add(self, kind: int, part: Part, text: str) -> None:
+        attributes = _parse_attributes(text)
+        is_piece = kind in (_CDS, _STOP, _EXON)
+        name, parent = attributes.get("ID"), attributes.get("Parent")
+        if name or parent:
+            owners = self._gff_owners(name, parent, is_piece)
+        else:
+            owners = self._gtf_owners(attributes, is_piece, part.line)
+        if kind == _PSEUDOGENE or ("pseudo" in text and _says_pseudogene(attributes)):
+            self.parts.extend((_PSEUDOGENE, -1, -1, *part))
+            self.pseudogenes.update(owners)
+        if kind == _RNA:
+            self.rnas.update(owners)
+        if is_piece:
+            own_id = hash(name) if kind == _CDS and name else -1
+            for owner in owners:
+                self.parts.extend((kind, owner, own_id, *part))
+                if kind == _CDS and (table := attributes.get("transl_table", "")).isdecimal():
+                    self.genetic_codes[owner] = int(table[:3])
+
+    def _gff_owners(self, name: str | None, parent: str | None, is_piece: bool) -> list[int]:
+        parents = [self._number(one) for one in parent.split(",")] if parent else []
+        if not name or (is_piece and parents):
+            return parents if is_piece else []
+        own = self._number(name)
+        if parents:
+            self.parents[own] = parents[0]
+        return [own]
+
+    def _gtf_owners(self, attributes: dict[str, str], is_piece: bool, line: int) -> list[int]:
+        gene, transcript = attributes.get("gene_id"), attributes.get("transcript_id")
+        if gene and transcript:  # NCBI gives the same transcript_id to many genes
+            own = self._number(f"{gene}\t{transcript}")
+            self.parents[own] = self._number(gene)
+            return [own]
+        if name := gene or transcript:
+            return [self._number(name)]
+        return [self._number(f"line{line}")] if is_piece else []
+
+    def _lineage(self, feature: int) -> list[int]:
+        lineage = [feature]
+        while (parent := self.parents.get(lineage[-1])) is not None and parent not in lineage:
+            lineage.append(parent)
+        return lineage
+
+    def assemble(self) -> SequenceAnnotation:
+        names = list(self.numbers)
+        transcripts: dict[int, Transcript] = {}
+        cds_ids: dict[int, list[int]] = defaultdict(list)
+        pseudogenes = []
+        for kind, owner, own_id, *span in zip(*[iter(self.parts)] * self._WIDTH, strict=True):
+            part = Part(*span)
+            if kind == _PSEUDOGENE:
+                pseudogenes.append(part)
+                continue
+            if (transcript := transcripts.get(owner)) is None:
+                lineage = self._lineage(owner)
+                transcript = transcripts[owner] = Transcript(
+                    gene=unquote(names[lineage[-1]]),
+                    is_pseudogene=not self.pseudogenes.isdisjoint(lineage),
+                    is_noncoding_rna=owner in self.rnas,
+                    genetic_code=self.genetic_codes.get(owner, 1),
+                )
+            if kind == _CDS:
+                transcript.cds.append(part)
+                cds_ids[owner].append(own_id)
+            else:
+                (transcript.exons if kind == _EXON else transcript.stop_codons).append(part)
+        proteins = [one for owner, t in transcripts.items() for one in _split_proteins(t, cds_ids[owner])]
+        return SequenceAnnotation(proteins, pseudogenes, self.is_circular)
+
+
+def _split_proteins(transcript: Transcript, cds_ids: list[int]) -> list[Transcript]:
+    """Rows that share an ID are one protein. Where every row has its own ID, they are one protein too."""
+    if len(set(cds_ids)) in (1, len(cds_ids)):
+        return [transcript]
+    proteins: dict[int, list[Part]] = defaultdict(list)
+    for own_id, part in zip(cds_ids, transcript.cds, strict=True):
+        proteins[own_id].append(part)
+    return [replace(transcript, cds=parts, stop_codons=[]) for parts in proteins.values()]
+
+
+class Annotation:
+    """A parsed file. `pop` hands over one sequence's features and frees its rows."""
+
+    def __init__(self, path: PathLike, with_exons: bool = False) -> None:
+        self.path = path
+        self._sequences: dict[str, _Rows] = defaultdict(_Rows)
+        self.coding_sequences: dict[str, None] = {}
+        """The names of the sequences that have CDS rows, in file order."""
+        self._read(with_exons)
+
+    def pop(self, name: str) -> SequenceAnnotation | None:
+        """None for a sequence with no annotation, or with only a row that declares the sequence itself."""
+        rows = self._sequences.pop(name, None)
+        return rows.assemble() if rows and rows.has_features else None
+
+    def _read(self, with_exons: bool) -> None:
+        skipped_kinds = (_IGNORED,) if with_exons else (_IGNORED, _EXON)
+        for number, line in enumerate(read_lines(self.path, errors="replace"), 1):
+            fields = line.split("\t", 8)
+            if len(fields) < 8 or line[0] == "#":
+                if line.strip() == "##FASTA" or (line[0] == ">" and self._sequences):
+                    break
+                if line.strip() and not line.lstrip().startswith(("#", "track", "browser")):
+                    raise self._malformed(
+                        line, number, f"the row has {len(fields)} tab-separated columns, not 9"
+                    )
+                continue
+            name = fields[0].strip()
+            if not name:
+                if line.strip():
+                    raise self._malformed(line, number, "the row names no sequence")
+                continue
+            name = unquote(name) if "%" in name else name
+            rows, kind = self._sequences[name], _kind_of(fields[2])
+            attributes = fields[8] if len(fields) > 8 else ""
+            if kind == _WHOLE_SEQUENCE:
+                rows.is_circular |= "is_circular=true" in attributes.lower()
+                continue
+            rows.has_features = True
+            if kind in skipped_kinds and "pseudo" not in attributes:
+                continue
+            rows.add(kind, self._part(fields, number), attributes)
+            if kind == _CDS:
+                self.coding_sequences[name] = None
+        if not self.coding_sequences:
+            raise InputError("the annotation has no CDS row, so nothing can be labelled coding", self.path)
+
+    def _part(self, fields: list[str], number: int) -> Part:
+        try:
+            start, end = int(fields[3]), int(fields[4])
+        except ValueError:
+            cause = f"start and end must be whole numbers, not {fields[3]!r} and {fields[4]!r}"
+            raise self._malformed("\t".join(fields), number, cause) from None
+        if not 1 <= start <= end < _MAX_COORDINATE:
+            if _kind_of(fields[2]) in (_CDS, _STOP):
+                raise self._malformed("\t".join(fields), number, f"{start} to {end} is not a one-based span")
+            start, end = 1, 0  # an odd row that labels nothing is no reason to stop
+        return Part(start - 1, end, _STRANDS.get(fields[6], 0), _PHASES.get(fields[7].strip(), -1), number)
+
+    def _malformed(self, line: str, number: int, cause: str) -> InputError:
+        if not self.coding_sequences and (found := describe_content(line.encode())) not in (None, ANNOTATION):
+            swapped = "; are genome and annotation swapped?" if line.startswith(">") else ""
+            cause = f"expected GTF or GFF3, but this looks like {found}{swapped}"
+        return InputError(cause, self.path, number)

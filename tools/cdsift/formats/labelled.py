@@ -1,0 +1,93 @@
+"""Labelled FASTA: `key=value` words after the id say what each record is and where it came from."""
+
+import re
+from dataclasses import dataclass
+from typing import BinaryIO, NamedTuple
+from urllib.parse import quote, unquote
+
+from cdsift.arrays import Bytes
+from cdsift.formats.records import id_of
+
+CODING, NONCODING, INTRON, UTR5, UTR3 = "coding", "noncoding", "intron", "utr5", "utr3"
+CLASSES = (CODING, UTR5, UTR3, INTRON, NONCODING)
+"""Of two classes, the earlier is the positive one unless the user says otherwise."""
+
+_NEEDS_ESCAPE = re.compile(r"[\s%>]")
+_LOCUS = re.compile(r"(.+):(\d+)-(\d+)\(([+-])\)")
+
+
+class Locus(NamedTuple):
+    """Zero-based and half-open in memory; one-based and inclusive as text."""
+
+    sequence: str
+    start: int
+    end: int
+    strand: str
+
+    def __str__(self) -> str:
+        return f"{self.sequence}:{self.start + 1}-{self.end}({self.strand})"
+
+    @classmethod
+    def parse(cls, text: str) -> "Locus | None":
+        match = _LOCUS.fullmatch(text)
+        return cls(match[1], int(match[2]) - 1, int(match[3]), match[4]) if match else None
+
+    def part(self, start: int, end: int) -> "Locus":
+        """The locus of bases `start` to `end`, counted along this locus's own strand."""
+        if self.strand == "+":
+            return Locus(self.sequence, self.start + start, self.start + end, "+")
+        return Locus(self.sequence, self.end - end, self.end - start, "-")
+
+    def flipped(self) -> "Locus":
+        return self._replace(strand="-" if self.strand == "+" else "+")
+
+
+@dataclass(slots=True)
+class Label:
+    """What a labelled record's header says. A plain header gives the id alone."""
+
+    id: str
+    class_name: str | None = None
+    locus: str | None = None
+    group: str | None = None
+    phase: int | None = None
+    """Bases before the first whole codon."""
+    species: str | None = None
+    sampling: str | None = None
+
+    @classmethod
+    def parse(cls, header: str) -> "Label":
+        words = {
+            key: unquote(value) for key, _, value in (w.partition("=") for w in header.split()[1:]) if value
+        }
+        phase = words.get("phase")
+        return cls(
+            id_of(header),
+            words.get("class"),
+            words.get("locus"),
+            words.get("group"),
+            int(phase) if phase in ("0", "1", "2") else None,
+            words.get("species"),
+            words.get("sampling"),
+        )
+
+    def __str__(self) -> str:
+        words = {
+            "class": self.class_name,
+            "locus": self.locus,
+            "group": self.group,
+            "phase": "NA" if self.phase is None else str(self.phase),
+            "species": self.species,
+            "sampling": self.sampling,
+        }
+        return " ".join([self.id, *(f"{key}={_escape(value)}" for key, value in words.items() if value)])
+
+
+def _escape(value: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value)
+
+
+def write_record(stream: BinaryIO, header: Label | str, letters: bytes | Bytes) -> None:
+    stream.write(f">{header}\n".encode())
+    stream.write(memoryview(letters))
+    stream.write(b"\n")

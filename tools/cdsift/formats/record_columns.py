@@ -1,0 +1,102 @@
+"""The columns that say which record a table's row is about. They pass from tool to tool."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+
+from cdsift.arrays import Ints
+from cdsift.errors import InputError, UsageError
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import CLASSES, Label
+from cdsift.formats.records import Records
+from cdsift.formats.sequences import read_records
+from cdsift.formats.table_reader import Table
+from cdsift.formats.table_writer import MISSING, Cells, text_cells
+
+LABEL_COLUMNS = ("label", "species", "group", "sampling")
+NON_FEATURE_COLUMNS = frozenset(
+    ("id", "length", "class", "fold", "model", "call", "strand", "frame", *LABEL_COLUMNS)
+)
+
+_OTHER_SPELLINGS = {
+    **dict.fromkeys(("1", "1.0", "+1", "true", "yes", "positive", "cds"), "coding"),
+    **dict.fromkeys(("0", "0.0", "-1", "false", "no", "negative", "non-coding", "non_coding"), "noncoding"),
+    **{name: name for name in CLASSES},
+}
+
+
+def read_batches(path: PathLike, most_records: int) -> tuple[bool, Iterator[Records]]:
+    """Whether the file is labelled, as judged by its first batch, and all its batches."""
+    # Unlike a generator expression, `map` keeps no finished batch, which may be a chromosome, in memory.
+    batches = chain.from_iterable(map(partial(Records.split, most=most_records), read_records(path)))
+    first = list(islice(batches, 1))
+    labelled = any(" class=" in header for records in first for header in records.headers)
+
+    def all_batches() -> Iterator[Records]:
+        while first:
+            yield first.pop()
+        yield from batches
+
+    return labelled, all_batches()
+
+
+def label_cells(labels: Sequence[Label]) -> list[Cells]:
+    """The cells of LABEL_COLUMNS."""
+    rows = [(label.class_name, label.species, label.group, label.sampling) for label in labels]
+    return [text_cells([row[column] or MISSING for row in rows]) for column in range(len(LABEL_COLUMNS))]
+
+
+def class_named(text: str) -> str | None:
+    """1 and 0, true and false and the like are read as coding and noncoding."""
+    return None if text in ("", MISSING, "None") else _OTHER_SPELLINGS.get(text.lower(), text)
+
+
+def labels_of(table: Table) -> list[Label]:
+    names = table.require("label", "class")
+    spelled = {name: class_named(name) for name in set(names)}
+    columns = (table.text.get("id", [""] * len(table)), names, *map(table.optional, LABEL_COLUMNS[1:]))
+    return [
+        Label(name, spelled[class_name], group=group or None, species=species or None, sampling=way or None)
+        for name, class_name, species, group, way in zip(*columns, strict=True)
+    ]
+
+
+def two_classes(
+    labels: Iterable[Label], chosen: Sequence[str] | None, path: PathLike | None
+) -> tuple[str, str]:
+    """The positive and the negative class: those chosen, or else the only two there are."""
+    present = sorted({label.class_name for label in labels if label.class_name})
+    found = ", ".join(present[:6]) + (" ..." if len(present) > 6 else "")
+    if chosen:
+        if len(chosen) != 2 or chosen[0] == chosen[1]:
+            raise UsageError("--classes takes two different classes, the positive one first")
+        if missing := [name for name in chosen if name not in present]:
+            raise InputError(f"no record has the class {missing[0]!r}; found: {found or 'no labels'}", path)
+        return chosen[0], chosen[1]
+    if not present:
+        raise InputError(
+            "there are no labelled records; two classes are needed, as fragment-sampler writes", path
+        )
+    if len(present) == 1:
+        raise InputError(f"there is only one class ({found}); two classes are needed", path)
+    if len(present) > 2 or not set(present) & set(CLASSES):
+        raise InputError(f"the classes are {found}; choose two with --classes POSITIVE,NEGATIVE", path)
+    # A class of the user's own ranks after coding and before the rest.
+    positive, negative = sorted(present, key=lambda name: CLASSES.index(name) if name in CLASSES else 0.5)
+    return positive, negative
+
+
+def lengths_of(table: Table) -> Ints:
+    """Zero where the table gives none."""
+    cells = table.optional("length")
+    parsed = {}
+    for cell in dict.fromkeys(cells):
+        digits = cell.removesuffix(".0") or "0"
+        if not digits.isdecimal() or len(digits) > 18:
+            raise InputError(
+                f"the length {cell!r} is not a whole number", table.path, table.lines[cells.index(cell)]
+            )
+        parsed[cell] = int(digits)
+    return np.array([parsed[cell] for cell in cells], np.int64)

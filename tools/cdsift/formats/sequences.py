@@ -1,0 +1,41 @@
+"""Read FASTA, FASTQ or unaligned BAM, told apart by content."""
+
+from collections.abc import Iterator
+
+from cdsift.arrays import Bytes
+from cdsift.errors import InputError
+from cdsift.formats.fasta import FastaReader
+from cdsift.formats.inputs import PathLike, open_input, wrong_kind
+from cdsift.formats.records import Records, id_of
+
+_HEAD_BYTES = 1 << 16
+
+
+def read_records(path: PathLike) -> Iterator[Records]:
+    """Batches of about two million bases. A longer record comes whole."""
+    with open_input(path) as stream:
+        head = stream.read(_HEAD_BYTES)
+        content = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+        if content.startswith(b">"):
+            line = 1 + head.count(b"\n", 0, len(head) - len(content))
+            yield from filter(len, FastaReader(stream, content, path, line))
+        elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
+            raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
+        elif content.startswith((b"@", b"BAM\1")):
+            from cdsift.formats.reads import read_with_pysam  # FASTA jobs start faster without pysam
+
+            yield from read_with_pysam(stream, content, path)
+        elif content or len(head) == _HEAD_BYTES:
+            raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, 1)
+
+
+def read_genome(path: PathLike) -> Iterator[tuple[str, Bytes]]:
+    """Each sequence's header and letters. Names must be unique, as coordinates refer to them."""
+    seen: set[str] = set()
+    for records in read_records(path):
+        for name in map(id_of, records.headers):
+            if name in seen:
+                raise InputError(f"duplicate sequence name {name!r}; names in a genome must be unique", path)
+            seen.add(name)
+        yield from records
+        del records  # or a chromosome would stay in memory while the next is read

@@ -1,0 +1,130 @@
+"""Read tables, as cdsift writes them or as a spreadsheet saves them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from operator import itemgetter
+
+import numpy as np
+
+from cdsift.arrays import Floats
+from cdsift.errors import InputError
+from cdsift.formats.inputs import PathLike, describe_content, read_lines
+from cdsift.formats.table_writer import FORMULA_STARTS, MISSING
+
+_MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
+_PROTECTED = re.compile(f"'+[{re.escape(FORMULA_STARTS)}]")
+_CELLS_A_CHUNK = 200_000
+_Row = tuple[int, list[str]]
+
+
+@dataclass
+class Table:
+    path: PathLike
+    text: dict[str, list[str]]
+    """Text columns, by lower-case name."""
+    number_names: list[str]
+    numbers: Floats
+    """Rows by number columns, with NaN for a missing value."""
+    lines: list[int]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def require(self, name: str, *aliases: str) -> list[str]:
+        for candidate in (name, *aliases):
+            if candidate in self.text:
+                return self.text[candidate]
+        found = ", ".join([*self.text, *self.number_names][:8])
+        raise InputError(f"there is no {name!r} column; the header has: {found}", self.path)
+
+    def optional(self, name: str) -> list[str]:
+        """The column, with "" where a value or the whole column is missing."""
+        return ["" if cell == MISSING else cell for cell in self.text.get(name, [""] * len(self))]
+
+
+def _unprotect(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if cell[:1] == "'" and _PROTECTED.match(cell) else cell
+
+
+def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
+    """The delimiter, and the rows that hold something, with their line numbers."""
+    lines = read_lines(path)
+    skipped = 0
+    for first in lines:
+        if first.strip(" \t\n,;") and not first.startswith(("# ", "##", "sep=")):
+            break
+        skipped += 1
+    else:
+        raise InputError("the table is empty; it needs a header row", path)
+    if first.startswith((">", "<!", "<html", "PK\x03")):
+        raise InputError(f"expected a table, but this looks like {describe_content(first.encode())}", path)
+    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
+    reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
+
+    def rows() -> Iterator[_Row]:
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield skipped + reader.line_num, cells
+        except csv.Error as error:
+            raise InputError(f"cannot split the row ({error})", path, skipped + reader.line_num) from error
+
+    return delimiter, rows()
+
+
+def _parse_numbers(rows: list[_Row], columns: dict[str, int], decimal_comma: bool, path: PathLike) -> Floats:
+    if not columns:
+        return np.empty((len(rows), 0))
+    pick = itemgetter(*columns.values())
+    try:
+        return np.array([pick(cells) for _, cells in rows], np.float64).reshape(len(rows), -1)
+    except ValueError:
+        numbers = np.full((len(rows), len(columns)), np.nan)
+    for row, (line, cells) in enumerate(rows):
+        for column, (name, index) in enumerate(columns.items()):
+            cell = cells[index].strip()
+            if cell.lower() not in _MISSING_SPELLINGS:
+                try:
+                    numbers[row, column] = float(cell.replace(",", ".") if decimal_comma else cell)
+                except ValueError:
+                    hint = "; write decimals with a point" if "," in cell else ""
+                    raise InputError(
+                        f"{cell!r} in column {name!r} is not a number{hint}", path, line
+                    ) from None
+    return numbers
+
+
+def _fit_to_header(rows: list[_Row], width: int, written: int, path: PathLike) -> None:
+    for line, cells in rows:
+        if len(cells) < width or any(map(str.strip, cells[width:])):
+            raise InputError(f"the row has {len(cells)} cells, but the header has {written}", path, line)
+
+
+def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: False) -> Table:
+    """`is_number` is asked about each column's lower-case name."""
+    delimiter, rows = _split_rows(path)
+    header_line, header = next(rows)
+    # Spreadsheets add unnamed columns on the right, and R and pandas add one of row numbers on the left.
+    named = [(_unprotect(cell), index) for index, cell in enumerate(header) if cell.strip()]
+    for name, count in Counter(name.lower() for name, _ in named).items():
+        if count > 1:
+            raise InputError(f"the header has {count} columns named {name!r}", path, header_line)
+    number_columns = {name: index for name, index in named if is_number(name.lower())}
+    text_columns = {name.lower(): index for name, index in named if name not in number_columns}
+
+    table = Table(path, {name: [] for name in text_columns}, list(number_columns), np.empty(0), [])
+    blocks: list[Floats] = [np.empty((0, len(number_columns)))]
+    while chunk := list(islice(rows, 1 + _CELLS_A_CHUNK // len(header))):
+        _fit_to_header(chunk, named[-1][1] + 1, len(header), path)
+        table.lines += [line for line, _ in chunk]
+        for name, index in text_columns.items():
+            table.text[name] += [_unprotect(cells[index]) for _, cells in chunk]
+        # Semicolons part the cells exactly where the comma is the decimal mark.
+        blocks.append(_parse_numbers(chunk, number_columns, delimiter == ";", path))
+    table.numbers = np.concatenate(blocks)
+    return table

@@ -1,0 +1,17 @@
+"""Sizes past which input is refused at once. docs/limits.md lists them for users."""
+
+from cdsift.errors import UsageError
+
+MAX_LAG = 512
+MAX_FOLDS = 100
+MAX_THREADS = 256
+MAX_SEED = 2**32 - 1
+MAX_RECORD_BASES = 2_000_000_000
+MAX_HEADER_BYTES = 1_000_000
+MAX_LINE_CHARACTERS = 10_000_000
+MAX_DOCUMENT_BYTES = 100_000_000
+
+
+def require_within(name: str, value: float, lowest: float, highest: float) -> None:
+    if not lowest <= value <= highest:
+        raise UsageError(f"{name} must be between {lowest:,} and {highest:,}, not {value:,}")

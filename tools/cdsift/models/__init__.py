@@ -1,0 +1,1 @@
+"""Classifiers behind one interface. Fitting imports scikit-learn; scoring never does."""

@@ -1,0 +1,90 @@
+"""fragment-sampler."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from cdsift import limits
+from cdsift.datasets.fragments import Fragment, sample_fragments
+from cdsift.datasets.labelled_source import LabelledFiles
+from cdsift.datasets.whole_segments import WholeRules, sample_whole
+from cdsift.errors import InputError, TooFewExamplesError
+from cdsift.formats.inputs import PathLike, rereadable
+from cdsift.formats.labelled import write_record
+from cdsift.formats.outputs import open_output
+from cdsift.steps.summaries import left_out_clause
+
+DEFAULT_LENGTH = 100
+DEFAULT_COUNT = 2000
+
+
+@contextmanager
+def _twice_readable(source: LabelledFiles) -> Iterator[LabelledFiles]:
+    with ExitStack() as stack:
+        files = [(stack.enter_context(rereadable(path)), class_name) for path, class_name in source.files]
+        yield LabelledFiles(files, source.species)
+
+
+def _require_classes(found: set[str], wanted: Sequence[str] | None, path: PathLike) -> None:
+    if missing := [name for name in wanted or () if name not in found]:
+        raise InputError(f"no record has the class {missing[0]!r}", path)
+
+
+def write_fragments(
+    source: LabelledFiles,
+    output: PathLike,
+    lengths: Sequence[int] = (DEFAULT_LENGTH,),
+    count: int = DEFAULT_COUNT,
+    seed: int = 1,
+    contiguous: bool = False,
+    classes: Sequence[str] | None = None,
+) -> str:
+    for length in lengths:
+        limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
+    paths = [path for path, _ in source.files]
+    with open_output(output, paths) as stream, _twice_readable(source) as parents:
+        drawn = sample_fragments(parents, list(dict.fromkeys(lengths)), count, seed, contiguous, classes)
+        _require_classes({name for name, _ in drawn}, classes, paths[0])
+        for name, _ in drawn:
+            if not any(drawn[name, length] for length in lengths):
+                within = "one segment of " if contiguous else ""
+                raise TooFewExamplesError(
+                    f"no fragment of {min(lengths):,} bp fits in {within}the {name} class", paths[0]
+                )
+        for fragments in drawn.values():
+            for label, letters in fragments:
+                write_record(stream, label, letters)
+    counts = ", ".join(
+        f"{len(fragments):,} {name} of {length:,} bp" for (name, length), fragments in drawn.items()
+    )
+    is_short = any(len(fragments) < count for fragments in drawn.values())
+    return f"drew {counts}" + (f" (fewer than {count:,} where no more fit)" if is_short else "")
+
+
+def write_whole_segments(
+    source: LabelledFiles,
+    output: PathLike,
+    rules: WholeRules,
+    seed: int = 1,
+    classes: Sequence[str] | None = None,
+) -> str:
+    paths = [path for path, _ in source.files]
+    left_out: Counter[str] = Counter()
+    with open_output(output, paths) as stream, _twice_readable(source) as parents:
+        drawn = sample_whole(parents, rules, seed, classes, left_out)
+        _require_classes(set(drawn), classes, paths[0])
+        for name, segments in drawn.items():
+            if not segments:
+                raise TooFewExamplesError(
+                    f"no {name} segment passes the rules{left_out_clause(left_out)}", paths[0]
+                )
+            for label, letters in segments:
+                write_record(stream, label, letters)
+    counts = ", ".join(
+        f"{len(segments):,} {name} ({_bases(segments):,} bp)" for name, segments in drawn.items()
+    )
+    return f"drew whole segments: {counts}{left_out_clause(left_out)}"
+
+
+def _bases(segments: list[Fragment]) -> int:
+    return sum(len(letters) for _, letters in segments)

@@ -1,0 +1,143 @@
+"""gtf-to-parents."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import BinaryIO, Literal
+
+from cdsift.arrays import Bytes
+from cdsift.datasets.parents import default_segments, overrunning_part, paper_segments
+from cdsift.datasets.segments import Segment
+from cdsift.errors import InputError, UsageError
+from cdsift.formats.annotations import Annotation, SequenceAnnotation
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import CLASSES, CODING, NONCODING, Label, Locus, write_record
+from cdsift.formats.outputs import open_output
+from cdsift.formats.records import id_of
+from cdsift.formats.sequences import read_genome
+from cdsift.steps.summaries import left_out_clause
+
+Protocol = Literal["default", "paper"]
+DEFAULT_CLASSES = (CODING, NONCODING)
+
+# Of a genome larger than this, the paper's authors keep only the first sequences.
+PAPER_LARGE_GENOME = 100_000_000
+PAPER_SEQUENCES_KEPT = 3
+
+_SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
+
+
+class _ParentsJob:
+    def __init__(self, annotation: Annotation, classes: Sequence[str], species: str | None) -> None:
+        self.annotation, self.classes, self.species = annotation, classes, species
+        self.left_out: Counter[str] = Counter()
+        self.segments: Counter[str] = Counter()
+        self.bases: Counter[str] = Counter()
+        self.unmatched = dict(annotation.coding_sequences)
+        self.first_names: list[str] = []
+        self.genome_bases = 0
+        self.sequences_used = 0
+
+    def features_of(self, header: str, length: int) -> SequenceAnnotation | None:
+        name = id_of(header)
+        self.first_names = [*self.first_names, name][:3]
+        self.unmatched.pop(name, None)
+        self.genome_bases += length
+        features = self.annotation.pop(name)
+        if features is None:
+            self.left_out["sequences with no annotation"] += 1
+            return None
+        features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
+        if part := overrunning_part(features, length):
+            raise InputError(
+                f"a CDS ends at {part.end}, past the end of {name}, which has {length} bases; "
+                "the annotation may be for another assembly",
+                self.annotation.path,
+                part.line,
+            )
+        return features
+
+    def write(self, stream: BinaryIO, name: str, sequence: Bytes, segments: list[Segment]) -> None:
+        self.sequences_used += 1
+        for segment in segments:
+            class_name = segment.class_name
+            self.segments[class_name] += 1
+            self.bases[class_name] += len(segment)
+            locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
+            record = f"{class_name}_{self.segments[class_name]}"
+            label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
+            write_record(stream, label, segment.letters(sequence))
+
+    def run_default(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+        for header, sequence in genome:
+            if (features := self.features_of(header, len(sequence))) and len(sequence):
+                name = id_of(header)
+                self.write(
+                    stream,
+                    name,
+                    sequence,
+                    default_segments(name, sequence, features, self.classes, self.left_out),
+                )
+            del sequence  # before the next chromosome is read
+
+    def run_paper(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+        # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
+        waiting: list[tuple[str, Bytes, list[Segment]]] = []
+        for header, sequence in genome:
+            name, features = id_of(header), self.features_of(header, len(sequence))
+            if features is None:
+                continue
+            if "mitochond" in header.lower():
+                self.left_out["mitochondrial sequences"] += 1
+            elif name not in self.annotation.coding_sequences:
+                self.left_out["sequences with no CDS"] += 1
+            elif self.sequences_used < PAPER_SEQUENCES_KEPT:
+                self.write(
+                    stream, name, sequence, paper_segments(name, len(sequence), features, self.classes)
+                )
+            elif self.genome_bases > PAPER_LARGE_GENOME:
+                self.left_out["later sequences of a large genome"] += 1
+            else:
+                waiting.append((name, sequence, paper_segments(name, len(sequence), features, self.classes)))
+        if self.genome_bases > PAPER_LARGE_GENOME:
+            self.left_out["later sequences of a large genome"] += len(waiting)
+        else:
+            for arguments in waiting:
+                self.write(stream, *arguments)
+
+    def require_matching_names(self, genome: PathLike) -> None:
+        if not self.first_names:
+            raise InputError("the genome file is empty: it has no sequences", genome)
+        if len(self.unmatched) == len(self.annotation.coding_sequences):
+            ours, theirs = ", ".join(self.first_names), ", ".join(islice(self.unmatched, 3))
+            cause = f"no sequence that has a CDS is in {genome}: the annotation names {theirs}; the genome names {ours}"
+            raise InputError(cause, self.annotation.path)
+        if self.unmatched:
+            examples = ", ".join(islice(self.unmatched, 3))
+            self.left_out[f"annotated sequences not in the genome ({examples})"] = len(self.unmatched)
+
+    def summary(self) -> str:
+        written = ", ".join(f"{self.segments[c]:,} {c} segments ({self.bases[c]:,} bp)" for c in self.classes)
+        return f"{written} from {self.sequences_used:,} sequences{left_out_clause(self.left_out)}"
+
+
+def write_parents(
+    genome: PathLike,
+    annotation: PathLike,
+    output: PathLike,
+    classes: Sequence[str] = DEFAULT_CLASSES,
+    species: str | None = None,
+    protocol: Protocol = "default",
+) -> str:
+    allowed = DEFAULT_CLASSES if protocol == "paper" else CLASSES
+    if not classes or not set(classes) <= set(allowed):
+        raise UsageError(
+            f"the {protocol} protocol has the classes {', '.join(allowed)}; got {', '.join(classes)}"
+        )
+    with open_output(output, [genome, annotation]) as stream:
+        with_exons = not set(classes) <= set(DEFAULT_CLASSES)
+        job = _ParentsJob(Annotation(annotation, with_exons), list(dict.fromkeys(classes)), species)
+        (job.run_paper if protocol == "paper" else job.run_default)(read_genome(genome), stream)
+        job.require_matching_names(genome)
+    return job.summary()

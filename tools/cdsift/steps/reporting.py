@@ -1,0 +1,49 @@
+"""roc-report."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cdsift.evaluation.centroids import read_centroids
+from cdsift.evaluation.report import OPTIONAL_FILES, Report, render
+from cdsift.evaluation.results import read_results, reconcile
+from cdsift.evaluation.summaries import median
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.outputs import Outputs, require_folder
+
+
+def write_report_files(
+    report: Report, folder: Path, inputs: Sequence[PathLike], others: Mapping[str, bytes] = {}
+) -> str:
+    files = {**render(report), **others}
+    with Outputs(inputs) as outputs:
+        for name, content in files.items():
+            outputs.write(folder / name, content)
+        for name in OPTIONAL_FILES:
+            if name not in files:  # an earlier report's figure would pass for this one's
+                outputs.remove(folder / name)
+    auc = median(report.results, "auc")
+    count = len(report.results)
+    return (
+        f"AUC {auc:.3f}" if count == 1 else f"{count:,} results, median AUC {auc:.3f}"
+    ) + f"; see {folder / 'report.html'}"
+
+
+def write_report(
+    tables: Sequence[PathLike],
+    folder: Path,
+    title: str,
+    profiles: Sequence[PathLike] = (),
+    classes: Sequence[str] | None = None,
+    threshold: float = 0.0,
+    names: Sequence[str] = (),
+) -> str:
+    """`names` go with the tables in order, for tables that do not name their model."""
+    require_folder(folder)
+    name_of = dict(enumerate(names))
+    results = [
+        one for n, path in enumerate(tables) for one in read_results(path, classes, threshold, name_of.get(n))
+    ]
+    centroids = [one for path in profiles for one in read_centroids(path)]
+    return write_report_files(
+        Report(reconcile(results), title, threshold, centroids), folder, [*tables, *profiles]
+    )

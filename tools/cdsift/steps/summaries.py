@@ -1,0 +1,12 @@
+"""Wording that the steps' summaries share."""
+
+from collections.abc import Mapping
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    """As in "2,000 coding, 1,875 noncoding", without the zeros."""
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def left_out_clause(counts: Mapping[str, int]) -> str:
+    return f"; left out: {listed(counts)}" if any(counts.values()) else ""
