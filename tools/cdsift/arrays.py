@@ -23,3 +23,7 @@ def true_runs(mask: Mask) -> tuple[Ints, Ints]:
     padded = np.concatenate(([False], mask, [False]))
     edges = np.flatnonzero(padded[1:] != padded[:-1])
     return edges[::2], edges[1::2]
+
+
+def complete_rows(matrix: Floats) -> Mask:
+    return np.asarray(np.isfinite(matrix).all(axis=1))

@@ -25,7 +25,7 @@ class Examples:
         return np.array([label.class_name == self.classes[0] for label in self.labels], bool)
 
     def __getitem__(self, keep: Mask) -> "Examples":
-        labels = [self.labels[row] for row in np.flatnonzero(keep)]
+        labels = [self.labels[row] for row in np.flatnonzero(keep).tolist()]
         return Examples(labels, self.lengths[keep], self.classes, self.source)
 
     def folds(self, count: int, seed: int) -> Ints:

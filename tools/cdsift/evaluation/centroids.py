@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from cdsift.arrays import Floats
+from cdsift.arrays import Floats, complete_rows
 from cdsift.errors import InputError
 from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_png
 from cdsift.features.ami import PAIRS, AmiProfile
@@ -38,7 +38,7 @@ def read_centroids(path: PathLike) -> list[ClassCentroids]:
     if not profiles:
         raise InputError("expected a table from profile-eami, but no column holds an AMI profile", path)
     rows: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    is_complete = np.isfinite(table.numbers).all(axis=1)
+    is_complete = complete_rows(table.numbers)
     for row, label in enumerate(labels_of(table)):
         if label.class_name and is_complete[row]:
             rows[label.species or ""][label.class_name].append(row)

@@ -94,14 +94,18 @@ def measure(scores: Floats, is_positive: Mask, threshold: float = 0.0) -> Metric
     at_threshold, best = int(np.count_nonzero(roc.scores > threshold)), int(np.argmax(quality[:-1]))
     around_best = roc.scores[max(best - 1, 0) : best + 1]
     finite = around_best[np.isfinite(around_best)]
+    auc_low, auc_high = _interval(auc, variance, min(positives, negatives))
     return Metrics(
-        positives,
-        negatives,
-        len(scores) - positives - negatives,
-        auc,
-        *_interval(auc, variance, min(positives, negatives)),
-        *(float(rates[at_threshold]) for rates in (true, 1 - false, quality)),
-        float(finite.mean()) if len(finite) else threshold,
-        float(true[best]),
-        float(1 - false[best]),
+        positives=positives,
+        negatives=negatives,
+        unscored=len(scores) - positives - negatives,
+        auc=auc,
+        auc_low=auc_low,
+        auc_high=auc_high,
+        sensitivity=float(true[at_threshold]),
+        specificity=float(1 - false[at_threshold]),
+        m_value=float(quality[at_threshold]),
+        cutoff=float(finite.mean()) if len(finite) else threshold,
+        cutoff_sensitivity=float(true[best]),
+        cutoff_specificity=float(1 - false[best]),
     )

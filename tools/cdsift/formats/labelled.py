@@ -89,5 +89,5 @@ def _escape(value: str) -> str:
 
 def write_record(stream: BinaryIO, header: Label | str, letters: bytes | Bytes) -> None:
     stream.write(f">{header}\n".encode())
-    stream.write(memoryview(letters))
+    stream.write(letters if isinstance(letters, bytes) else letters.data)
     stream.write(b"\n")

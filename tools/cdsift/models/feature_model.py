@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints, Mask
+from cdsift.arrays import Floats, Ints, Mask, complete_rows
 from cdsift.datasets.folds import Examples
 from cdsift.features.interface import Workspace
 from cdsift.features.registry import Columns
@@ -77,7 +77,7 @@ def train_feature_model(
     threads: int = 1,
 ) -> CrossValidation:
     """Examples with a missing feature are not trained on, and get no score."""
-    is_complete = np.isfinite(features).all(axis=1)
+    is_complete = complete_rows(features)
     features, complete = features[is_complete], examples[is_complete]
     is_positive, folds = complete.is_positive, complete.folds(plan.folds, plan.seed)
 

@@ -17,7 +17,7 @@ def read_labelled(path: PathLike, classes: Sequence[str] | None = None) -> tuple
         if not classes or label.class_name in classes:
             labels.append(label)
             lengths.append(len(record))
-            letters += memoryview(record)
+            letters += record.data
     pair = two_classes(labels, classes, path)
     sequences = Sequences.joined(letters, np.array(lengths, np.int64))
     return sequences, Examples(labels, sequences.lengths, pair, path)

@@ -1,0 +1,60 @@
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cdsift import limits
+from cdsift.errors import InputError
+from cdsift.formats import fasta, sequences
+from cdsift.formats.labelled import Label
+
+
+def read(path):
+    batches = list(sequences.read_records(path))
+    return [(header, letters.tobytes().decode()) for records in batches for header, letters in records]
+
+
+@given(
+    records=st.lists(
+        st.tuples(st.text("ab> |é", max_size=8), st.text("ACGTNRacgtu", max_size=40)), max_size=6
+    ),
+    width=st.integers(1, 50),
+    ending=st.sampled_from(["\n", "\r\n", "\r", " \n\n"]),
+    final_newline=st.booleans(),
+    block=st.integers(1, 30),
+)
+def test_fasta_is_read_alike_wherever_blocks_end(
+    tmp_path_factory, records, width, ending, final_newline, block
+):
+    lines = [
+        line
+        for name, text in records
+        for line in (f">x{name}", *(text[i : i + width] for i in range(0, len(text), width)))
+    ]
+    path = tmp_path_factory.mktemp("fasta") / "in.fa"
+    path.write_bytes((ending.join(lines) + ending * final_newline).encode())
+    with patch.object(fasta, "BLOCK_BYTES", block), patch.object(sequences, "_HEAD_BYTES", 4):
+        found = [(header.rstrip(), text) for header, text in read(path)]
+    assert found == [(f"x{name}".rstrip(), text.upper().replace("U", "T")) for name, text in records]
+
+
+def test_the_line_of_a_bad_letter_is_right_in_a_later_block(tmp_path):
+    (tmp_path / "in.fa").write_text("\n>a\n" + "ACGT\n" * 30_000 + "AC7T\n")
+    with patch.object(fasta, "BLOCK_BYTES", 1000), pytest.raises(InputError, match="line 30003: '7'"):
+        read(tmp_path / "in.fa")
+
+
+def test_a_record_past_the_limit_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "in.fa").write_text(">big\n" + "A" * 200_000)
+    monkeypatch.setattr(limits, "MAX_RECORD_BASES", 100_000)
+    monkeypatch.setattr(fasta, "BLOCK_BYTES", 1000)
+    with pytest.raises(InputError, match="big is longer than the limit"):
+        read(tmp_path / "in.fa")
+
+
+@given(st.text(min_size=1, alphabet=st.characters(codec="utf-8")))
+def test_any_species_name_survives_a_header(name):
+    label = Label("id", "coding", species=name, group=name)
+    assert Label.parse(str(label)) == label
+    assert len(str(label).splitlines()) == 1

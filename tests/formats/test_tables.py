@@ -1,0 +1,32 @@
+import csv
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from cdsift.formats.table_reader import read_table
+from cdsift.formats.table_writer import format_table, number_cells, text_cells
+
+
+@given(
+    arrays(float, (3, 2), elements=st.floats(-1e17, 1e17) | st.floats(-2, 2) | st.just(np.nan)),
+    st.integers(0, 7),
+)
+def test_numbers_are_written_as_python_would_round_them(values, decimals):
+    for line, expected in zip(number_cells(values, decimals), values, strict=True):
+        for cell, value in zip(line.split("\t"), expected, strict=True):
+            if np.isnan(value):
+                assert cell == "NA"
+            else:
+                assert abs(float(cell) - value) <= 0.5001 * 10.0**-decimals + 1e-15 * abs(value)
+                assert cell == f"{float(cell):.{decimals}f}" or abs(value) > 1e7
+
+
+@given(st.lists(st.text("a=+-@'\"\t\n;,é", min_size=1).filter(lambda text: text == text.strip()), max_size=5))
+def test_any_text_is_read_back_and_never_starts_a_formula(tmp_path_factory, texts):
+    path = tmp_path_factory.mktemp("table") / "table.tsv"
+    path.write_bytes(format_table({"id": text_cells(texts), "n": ["1"] * len(texts)}))
+    assert read_table(path).text["id"] == texts
+    with path.open(newline="", encoding="utf-8") as file:
+        assert not any(cells[0].startswith(tuple("=+-@")) for cells in csv.reader(file, "excel-tab"))
