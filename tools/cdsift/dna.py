@@ -74,10 +74,14 @@ class Sequences:
     ends: Ints
 
     @classmethod
-    def joined(cls, letters: bytes | bytearray, lengths: Ints) -> "Sequences":
+    def joined(cls, letters: bytes | bytearray | Bytes, lengths: Ints) -> "Sequences":
         """Normalised sequences that lie end to end."""
         ends = np.cumsum(lengths, dtype=np.int64)
-        return cls(np.frombuffer(letters, np.uint8), ends - lengths, ends)
+        return cls(
+            letters if isinstance(letters, np.ndarray) else np.frombuffer(letters, np.uint8),
+            ends - lengths,
+            ends,
+        )
 
     @classmethod
     def of(cls, texts: "Sequences | Iterable[str | bytes]") -> "Sequences":

@@ -49,6 +49,7 @@ def _run(name: str, job: Callable[[], str]) -> None:
     # A scheduler's SIGTERM then unwinds like any error, which removes the temporary files.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     gc.freeze()
+    gc.set_threshold(200_000)
     gc.enable()
     try:
         with progress.shown() if sys.stderr.isatty() else nullcontext():

@@ -1,7 +1,6 @@
 """Reduce the isoforms on one sequence to segments that hold each coding base once."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from cdsift.datasets.segments import Segment
 
@@ -36,7 +35,7 @@ def _merge_isoforms(segments: list[Segment], groups: GeneGroups) -> list[Segment
         key = (segment.strand, _frame(segment))
         last = latest.get(key)
         if last is None or last.end <= segment.start:
-            latest[key] = replace(segment)
+            latest[key] = segment
             merged.append(latest[key])
             continue
         groups.unite(last.group, segment.group)
@@ -67,7 +66,7 @@ def in_reading_order(segments: list[Segment]) -> list[Segment]:
 
 
 def coding_segments(chains: list[list[Segment]], length: int, groups: GeneGroups) -> list[Segment]:
-    """`chains` has each transcript's segments."""
+    """`chains` has each transcript's segments, which are changed in place."""
     segments = each_base_once(_merge_isoforms([s for chain in chains for s in chain], groups), length)
     for segment in segments:
         segment.group = groups.of(segment.group)

@@ -46,6 +46,10 @@ class Part(NamedTuple):
     line: int
 
 
+_Span = tuple[int, int, int, int, int]
+"""A Part's fields, which are quicker to make than a Part."""
+
+
 @dataclass(slots=True)
 class Transcript:
     gene: str
@@ -73,7 +77,14 @@ def _kind_of(row_type: str) -> int:
 
 def _parse_attributes(text: str) -> dict[str, str]:
     if _GTF_STYLE.match(text):
-        return {key: quoted or bare for key, quoted, bare in _GTF_PAIR.findall(text)}
+        attributes = {}
+        # The ids come first, and the long tail after them seldom matters.
+        is_plain = "pseudo" not in text and "transl_table" not in text
+        for pair in _GTF_PAIR.finditer(text):
+            attributes[pair[1]] = pair[2] or pair[3] or ""
+            if is_plain and "transcript_id" in attributes and "gene_id" in attributes:
+                break
+        return attributes
     if "=" not in text:  # AUGUSTUS and old GFF give a bare name
         return {"Parent": name} if (name := text.strip().strip(".")) else {}
     pairs = (pair.partition("=") for pair in text.split(";"))
@@ -102,29 +113,42 @@ class _Rows:
         self.genetic_codes: dict[int, int] = {}
         self.is_circular = False
         self.has_features = False
+        self._last_text = ""
+        self._last_heads: list[tuple[int, int, int]] = []
 
     def _number(self, name: str) -> int:
         return self.numbers.setdefault(name, len(self.numbers))
 
-    def add(self, kind: int, part: Part, text: str) -> None:
+    def add(self, kind: int, part: _Span, text: str) -> None:
+        # The CDS rows of a transcript mostly come together, with the same attributes.
+        if kind != _CDS or text != self._last_text or not ("ID=" in text or "Parent=" in text):
+            self._last_text, self._last_heads = (
+                text if kind == _CDS else "",
+                self._register(kind, text, part[-1]),
+            )
+        for head in self._last_heads:
+            self.parts.extend(head + part)
+
+    def _register(self, kind: int, text: str, line: int) -> list[tuple[int, int, int]]:
+        """Notes what a row's attributes say. Returns the kind, owner and own id of each part that it makes."""
         attributes = _parse_attributes(text)
         is_piece = kind in (_CDS, _STOP, _EXON)
         name, parent = attributes.get("ID"), attributes.get("Parent")
-        if name or parent:
-            owners = self._gff_owners(name, parent, is_piece)
-        else:
-            owners = self._gtf_owners(attributes, is_piece, part.line)
+        owners = (
+            self._gff_owners(name, parent, is_piece)
+            if name or parent
+            else self._gtf_owners(attributes, is_piece, line)
+        )
+        own_id = hash(name) if kind == _CDS and name else -1
+        heads = [(kind, owner, own_id) for owner in owners] if is_piece else []
         if kind == _PSEUDOGENE or ("pseudo" in text and _says_pseudogene(attributes)):
-            self.parts.extend((_PSEUDOGENE, -1, -1, *part))
+            heads.append((_PSEUDOGENE, -1, -1))
             self.pseudogenes.update(owners)
         if kind == _RNA:
             self.rnas.update(owners)
-        if is_piece:
-            own_id = hash(name) if kind == _CDS and name else -1
-            for owner in owners:
-                self.parts.extend((kind, owner, own_id, *part))
-                if kind == _CDS and (table := attributes.get("transl_table", "")).isdecimal():
-                    self.genetic_codes[owner] = int(table[:3])
+        if kind == _CDS and (table := attributes.get("transl_table", "")).isdecimal():
+            self.genetic_codes.update(dict.fromkeys(owners, int(table[:3])))
+        return heads
 
     def _gff_owners(self, name: str | None, parent: str | None, is_piece: bool) -> list[int]:
         parents = [self._number(one) for one in parent.split(",")] if parent else []
@@ -156,8 +180,8 @@ class _Rows:
         transcripts: dict[int, Transcript] = {}
         cds_ids: dict[int, list[int]] = defaultdict(list)
         pseudogenes = []
-        for kind, owner, own_id, *span in zip(*[iter(self.parts)] * self._WIDTH, strict=True):
-            part = Part(*span)
+        kinds, owners, own_ids, *spans = (self.parts[column :: self._WIDTH] for column in range(self._WIDTH))
+        for kind, owner, own_id, part in zip(kinds, owners, own_ids, map(Part, *spans), strict=True):
             if kind == _PSEUDOGENE:
                 pseudogenes.append(part)
                 continue
@@ -235,7 +259,7 @@ class Annotation:
         if not self.coding_sequences:
             raise InputError("the annotation has no CDS row, so nothing can be labelled coding", self.path)
 
-    def _part(self, fields: list[str], number: int) -> Part:
+    def _part(self, fields: list[str], number: int) -> _Span:
         try:
             start, end = int(fields[3]), int(fields[4])
         except ValueError:
@@ -245,7 +269,7 @@ class Annotation:
             if _kind_of(fields[2]) in (_CDS, _STOP):
                 raise self._malformed("\t".join(fields), number, f"{start} to {end} is not a one-based span")
             start, end = 1, 0  # an odd row that labels nothing is no reason to stop
-        return Part(start - 1, end, _STRANDS.get(fields[6], 0), _PHASES.get(fields[7].strip(), -1), number)
+        return start - 1, end, _STRANDS.get(fields[6], 0), _PHASES.get(fields[7].strip(), -1), number
 
     def _malformed(self, line: str, number: int, cause: str) -> InputError:
         if not self.coding_sequences and (found := describe_content(line.encode())) not in (None, ANNOTATION):

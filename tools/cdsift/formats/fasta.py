@@ -11,7 +11,7 @@ from typing import BinaryIO
 import numpy as np
 
 from cdsift import dna, limits
-from cdsift.arrays import Ints
+from cdsift.arrays import Bytes, Ints
 from cdsift.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records, id_of
@@ -77,6 +77,28 @@ class _BlockParser:
         return InputError(dna.describe_foreign(block[position]), self.path, line)
 
 
+class _Letters:
+    """A growing array. NumPy asks for huge pages, so a chromosome loads much faster than into a bytearray."""
+
+    def __init__(self) -> None:
+        self._buffer, self._size = np.empty(0, np.uint8), 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def extend(self, letters: memoryview) -> None:
+        filled, self._size = self.filled(), self._size + len(letters)
+        if self._size > len(self._buffer):
+            self._buffer = np.empty(
+                max(4 * len(filled), self._size), np.uint8
+            )  # untouched pages cost nothing
+            self._buffer[: len(filled)] = filled
+        self._buffer[len(filled) : self._size] = np.frombuffer(letters, np.uint8)
+
+    def filled(self) -> Bytes:
+        return self._buffer[: self._size]
+
+
 class FastaReader:
     """Iterates over batches of whole records, and keeps no reference to a batch that it has handed over."""
 
@@ -85,7 +107,7 @@ class FastaReader:
         self._stream, self._head, self._path = stream, head, path
         self._parser = _BlockParser(path, line)
         self._headers: list[str] = []
-        self._letters = bytearray()
+        self._letters = _Letters()
 
     def __iter__(self) -> Iterator[Records]:
         text = self._head + self._stream.read(BLOCK_BYTES)
@@ -97,10 +119,12 @@ class FastaReader:
             if block.headers:
                 yield self._close_records(block)
             else:
-                self._letters += block.letters
+                self._letters.extend(memoryview(block.letters))
             # A line break ends a header that is the file's last line.
             text = self._stream.read(BLOCK_BYTES) or (b"\n" if self._parser.unfinished_header else b"")
-        yield Records(self._headers, dna.Sequences.joined(self._letters, np.array([len(self._letters)])))
+        yield Records(
+            self._headers, dna.Sequences.joined(self._letters.filled(), np.array([len(self._letters)]))
+        )
 
     def _close_records(self, block: _Block) -> Records:
         """All that the block completes. Its last record stays open, as the next block may continue it."""
@@ -108,6 +132,9 @@ class FastaReader:
         cut = int(lengths.sum())
         lengths[0] += len(self._letters)
         headers, letters = self._headers + block.headers[:-1], self._letters
-        letters += memoryview(block.letters)[:cut]
-        self._headers, self._letters = block.headers[-1:], bytearray(block.letters[cut:])
-        return Records(headers, dna.Sequences.joined(letters, lengths[len(lengths) - len(headers) :]))
+        letters.extend(memoryview(block.letters)[:cut])
+        self._headers, self._letters = block.headers[-1:], _Letters()
+        self._letters.extend(memoryview(block.letters)[cut:])
+        return Records(
+            headers, dna.Sequences.joined(letters.filled(), lengths[len(lengths) - len(headers) :])
+        )

@@ -57,9 +57,8 @@ class Label:
 
     @classmethod
     def parse(cls, header: str) -> "Label":
-        words = {
-            key: unquote(value) for key, _, value in (w.partition("=") for w in header.split()[1:]) if value
-        }
+        pairs = (word.partition("=") for word in header.split()[1:])
+        words = {key: unquote(value) for key, _, value in pairs if value}
         phase = words.get("phase")
         return cls(
             id_of(header),
@@ -72,19 +71,17 @@ class Label:
         )
 
     def __str__(self) -> str:
-        words = {
-            "class": self.class_name,
-            "locus": self.locus,
-            "group": self.group,
-            "phase": "NA" if self.phase is None else str(self.phase),
-            "species": self.species,
-            "sampling": self.sampling,
-        }
-        return " ".join([self.id, *(f"{key}={_escape(value)}" for key, value in words.items() if value)])
+        phase = "NA" if self.phase is None else self.phase
+        before = _word("class", self.class_name) + _word("locus", self.locus) + _word("group", self.group)
+        return f"{self.id}{before} phase={phase}{_word('species', self.species)}{_word('sampling', self.sampling)}"
 
 
-def _escape(value: str) -> str:
-    return _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value)
+def _word(key: str, value: str | None) -> str:
+    if not value:
+        return ""
+    if " " in value or "%" in value or ">" in value or not value.isprintable():
+        value = _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value)
+    return f" {key}={value}"
 
 
 def write_record(stream: BinaryIO, header: Label | str, letters: bytes | Bytes) -> None:

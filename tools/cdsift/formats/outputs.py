@@ -71,7 +71,7 @@ class Outputs:
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
         try:
-            stream = temporary.open("xb")
+            stream = temporary.open("xb", buffering=1 << 20)
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from error
         self._renames[target] = temporary
