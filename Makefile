@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks results
+.PHONY: demo test lint galaxy test-platforms lock benchmarks results-ami
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
@@ -15,6 +15,17 @@ lint: $(BIN)/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+galaxy: $(BIN)/.installed build/galaxy/.installed  ## Start a local Galaxy with the suite loaded
+	PATH="$(CURDIR)/$(BIN):$$PATH" build/galaxy/bin/python galaxy/serve.py
+
+test-platforms: $(BIN)/.installed build/galaxy/.installed build/planemo/.installed  ## Needs root, on Debian
+	tests/platforms/install.sh
+	$(BIN)/pytest tests/platforms --durations 10
+
+lock: $(BIN)/uv  ## Pin the image's dependencies anew
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --python-version 3.11 --universal --generate-hashes \
+		--no-annotate --custom-compile-command 'make lock' -o containers/requirements.txt
+
 benchmarks: $(BIN)/.installed  ## Measure speed and memory, and update docs/speed.md
 	$(BIN)/python -m tests.benchmarks.speed
 
@@ -24,4 +35,16 @@ results-ami: $(BIN)/.installed  ## Repeat Newcomb and Sayood's tables, and updat
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+$(BIN)/uv: | $(BIN)/.installed
+	$(BIN)/pip install --quiet uv
+
+# Galaxy and Planemo pin different versions of the same libraries, so each has an environment of its own.
+galaxy_PACKAGES := galaxy==26.1.1
+planemo_PACKAGES := planemo reftrace
+
+build/%/.installed: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/$*
+	$(BIN)/uv pip install --quiet --compile-bytecode --python build/$*/bin/python $($*_PACKAGES)
 	touch $@

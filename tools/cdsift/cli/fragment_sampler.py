@@ -65,6 +65,12 @@ def app(
     classes: Annotated[
         str | None, typer.Option(metavar="LIST", help="The classes to draw, with commas.", show_default="all")
     ] = None,
+    min_groups: Annotated[
+        int,
+        typer.Option(
+            min=0, metavar="N", help="Leave out a length at which a class has fewer groups, as a sweep must."
+        ),
+    ] = 0,
     species: options.Species = None,
     seed: options.Seed = 1,
 ) -> str:
@@ -84,5 +90,5 @@ def app(
         raise UsageError("--bases, --match-lengths and --keep-frame need --whole")
     lengths = options.whole_numbers("--length", length) if length else [DEFAULT_LENGTH]
     return write_fragments(
-        source, output, lengths, count or DEFAULT_COUNT, seed, contiguous, options.words(classes)
+        source, output, lengths, count or DEFAULT_COUNT, seed, contiguous, options.words(classes), min_groups
     )

@@ -9,7 +9,7 @@ from cdsift.cli.tool import Version, new_app
 
 TOOLS = ("gtf-to-parents", "fragment-sampler", "profile-eami", "svm-train", "coding-score", "roc-report")
 """Each is also an executable of its own."""
-COMMANDS = (*TOOLS, "run", "demo")
+COMMANDS = (*TOOLS, "run", "demo", "split")
 
 
 def load(name: str) -> typer.Typer:

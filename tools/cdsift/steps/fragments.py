@@ -38,27 +38,35 @@ def write_fragments(
     seed: int = 1,
     contiguous: bool = False,
     classes: Sequence[str] | None = None,
+    min_groups: int = 0,
 ) -> str:
+    """A length at which some class has fewer than `min_groups` groups is left out, even if none remains."""
     for length in lengths:
         limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
     paths = [path for path, _ in source.files]
     with open_output(output, paths) as stream, _twice_readable(source) as parents:
         drawn = sample_fragments(parents, list(dict.fromkeys(lengths)), count, seed, contiguous, classes)
         _require_classes({name for name, _ in drawn}, classes, paths[0])
-        for name, _ in drawn:
-            if not any(drawn[name, length] for length in lengths):
+        too_long = {
+            length
+            for (_, length), own in drawn.items()
+            if len({label.group for label, _ in own}) < min_groups
+        }
+        drawn = {key: own for key, own in drawn.items() if key[1] not in too_long}
+        for (name, length), fragments in drawn.items():
+            if not fragments and length == min(lengths):
                 within = "one segment of " if contiguous else ""
                 raise TooFewExamplesError(
-                    f"no fragment of {min(lengths):,} bp fits in {within}the {name} class", paths[0]
+                    f"no fragment of {length:,} bp fits in {within}the {name} class", paths[0]
                 )
-        for fragments in drawn.values():
             for label, letters in fragments:
                 write_record(stream, label, letters)
     counts = ", ".join(
         f"{len(fragments):,} {name} of {length:,} bp" for (name, length), fragments in drawn.items()
     )
     is_short = any(len(fragments) < count for fragments in drawn.values())
-    return f"drew {counts}" + (f" (fewer than {count:,} where no more fit)" if is_short else "")
+    shortfall = f" (fewer than {count:,} where no more fit)" if is_short else ""
+    return f"drew {counts or 'nothing'}{shortfall}{left_out_clause({'lengths with too few groups': len(too_long)})}"
 
 
 def write_whole_segments(

@@ -1,0 +1,55 @@
+{% set version = "0.1.0" %}
+
+package:
+  name: cdsift
+  version: {{ version }}
+
+source:
+  # For Bioconda, replace this with the url and sha256 of a release.
+  path: ../..
+
+build:
+  number: 0
+  noarch: python
+  script: {{ PYTHON }} -m pip install . --no-deps --no-build-isolation --no-cache-dir -vvv
+  entry_points:
+    - cdsift = cdsift.cli.main:main
+    - gtf-to-parents = cdsift.cli.gtf_to_parents:app
+    - fragment-sampler = cdsift.cli.fragment_sampler:app
+    - profile-eami = cdsift.cli.profile_eami:app
+    - svm-train = cdsift.cli.svm_train:app
+    - coding-score = cdsift.cli.coding_score:app
+    - roc-report = cdsift.cli.roc_report:app
+  run_exports:
+    - {{ pin_subpackage("cdsift", max_pin="x.x") }}
+
+requirements:
+  host:
+    - python >=3.10
+    - hatchling >=1.27
+    - pip
+  run:
+    - python >=3.10
+    - jinja2 >=3.1
+    - matplotlib-base >=3.9
+    - numba >=0.60
+    - numpy >=2.0
+    - pysam >=0.22
+    - pyyaml >=6.0
+    - rich >=13.0
+    - scikit-learn >=1.7
+    - scipy >=1.13
+    - threadpoolctl >=3.5
+    - typer >=0.19,<0.29
+    - xopen >=2.0
+
+test:
+  imports:
+    - cdsift
+  commands:
+    - cdsift demo -o demo
+
+about:
+  license: MIT
+  license_file: LICENSE
+  summary: Tell protein-coding from non-coding DNA with no alignment, reading frame or related genome

@@ -1,0 +1,77 @@
+<tool id="cdsift_roc_report" name="cdsift report accuracy" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>with ROC curves, AUC and the cross-species matrix</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam" operation="operation_2238"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #import shlex
+        #set $all_tables = [table for table in list($tables) + list($more_tables) if table]
+        cdsift roc-report
+        #for $table in $all_tables
+            '$table' --name ${shlex.quote(str($table.element_identifier))}
+        #end for
+        -o report
+        #for $table in $profiles
+            #if $table
+                --profiles '$table'
+            #end if
+        #end for
+        #if $advanced.title
+            --title ${shlex.quote(str($advanced.title))}
+        #end if
+        --threshold=$advanced.threshold
+        @CLASS_PAIR@
+    ]]></command>
+    <inputs>
+        <param name="tables" type="data" format="@TABLE@" multiple="true" label="Score tables" help="From a cdsift tool, or any table with label and score columns."/>
+        <param name="more_tables" type="data" format="@TABLE@" multiple="true" optional="true" label="Further score tables" help="For a second collection, such as cross-species scores beside cross-validation scores."/>
+        <param argument="--profiles" type="data" format="@TABLE@" multiple="true" optional="true" label="AMI profiles" help="To draw each class's mean profile."/>
+        <section name="advanced" title="Advanced options">
+            <expand macro="text" argument="--title" label="Title" help="For the HTML report."/>
+            <param argument="--threshold" type="float" value="0" label="Threshold" help="Scores above it count as coding calls. Use 0.5 for another program's probabilities."/>
+            <expand macro="class_pair"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="metrics" format="tsv" from_work_dir="report/metrics.tsv" label="${tool.name} on ${on_string}: metrics"/>
+        <collection name="figures" type="list" label="${tool.name} on ${on_string}: figures">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.png" directory="report" format="png"/>
+        </collection>
+        <data name="report" format="html" from_work_dir="report/report.html" label="${tool.name} on ${on_string}: report to download"/>
+        <data name="multiqc" format="json" from_work_dir="report/metrics_mqc.json" label="${tool.name} on ${on_string}: metrics for MultiQC"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="tables" value="cv.tsv" ftype="tsv"/>
+            <param name="profiles" value="profiles.tsv" ftype="tsv"/>
+            <output name="metrics">
+                <assert_contents>
+                    <has_text_matching expression="yeast\tyeast\t200\tjoined\tcross-validation\t100\t100\t0\t0\.[89]"/>
+                </assert_contents>
+            </output>
+            <output_collection name="figures" type="list" count="2"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Measures how well scores tell two classes apart: AUC with a 95% interval, sensitivity, specificity, and a suggested
+cut-off. There is a result for each model, species and fragment length in the tables.
+
+The **metrics** and **figures** display in Galaxy. The **report** has them all on one page; download it, as Galaxy
+hides the pictures in pages from tools that its administrator has not allowed.
+
+**Example**
+
+Another program's scores need only these columns::
+
+  id     label      score
+  read1  coding     3.2
+  read2  noncoding  -0.4
+    ]]></help>
+    <citations>
+        <expand macro="ami_citation"/>
+    </citations>
+</tool>

@@ -1,0 +1,36 @@
+process CDSIFT_CODINGSCORE {
+    tag "${meta.id}"
+    label 'process_low'
+
+    conda "${moduleDir}/environment.yml"
+    container params.cdsift_image
+
+    input:
+    tuple val(meta), path(sequences, stageAs: 'input/sequences'), path(models, stageAs: 'input/model*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("*.scores.tsv"), emit: scores
+    tuple val("${task.process}"), val('cdsift'), eval('cdsift coding-score --version | cut -d " " -f 2'), emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = task.ext.args ?: ''
+    def prefix = task.ext.prefix ?: meta.id
+    def model_options = models.collect { model -> "--model ${model}" }.join(' ')
+    """
+    cdsift coding-score \\
+        ${sequences} \\
+        -o ${prefix}.scores.tsv \\
+        ${model_options} \\
+        --threads ${task.cpus} \\
+        ${args}
+    """
+
+    stub:
+    def prefix = task.ext.prefix ?: meta.id
+    """
+    touch ${prefix}.scores.tsv
+    """
+}

@@ -1,0 +1,35 @@
+name: cdsift_codingscore
+description: Score sequences as coding or non-coding
+keywords: [cdsift, coding, classification]
+tools:
+  - cdsift:
+      description: Tell protein-coding from non-coding DNA with no alignment or reading frame
+      licence: [MIT]
+input:
+  - - meta:
+        type: map
+        description: A map with an `id` that is safe in file names
+    - sequences:
+        type: file
+        description: FASTA, FASTQ or unaligned BAM, plain or compressed
+    - models:
+        type: file
+        description: A list of model files
+output:
+  scores:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.scores.tsv":
+          type: file
+          description: A row for each sequence
+  versions:
+    - - "${task.process}":
+          type: string
+          description: The process
+      - cdsift:
+          type: string
+          description: The tool
+      - version:
+          type: eval
+          description: Its version

@@ -1,0 +1,39 @@
+name: cdsift_svmtrain
+description: Train and cross-validate a classifier on feature tables
+keywords: [cdsift, training, svm]
+tools:
+  - cdsift:
+      description: Tell protein-coding from non-coding DNA with no alignment or reading frame
+      licence: [MIT]
+input:
+  - - meta:
+        type: map
+        description: A map with an `id` that is safe in file names
+    - tables:
+        type: file
+        description: Labelled feature tables, to be joined on id
+output:
+  model:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.json":
+          type: file
+          description: The model
+  scores:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.cv.tsv":
+          type: file
+          description: Out-of-fold scores
+  versions:
+    - - "${task.process}":
+          type: string
+          description: The process
+      - cdsift:
+          type: string
+          description: The tool
+      - version:
+          type: eval
+          description: Its version

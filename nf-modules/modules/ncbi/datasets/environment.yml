@@ -1,0 +1,5 @@
+channels:
+  - conda-forge
+dependencies:
+  - conda-forge::ncbi-datasets-cli
+  - conda-forge::unzip

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs what the platform tests need: Debian packages, and the rest under build/. Run it as root.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+export DEBIAN_FRONTEND=noninteractive
+apt-get update -qq
+apt-get install -qq -y --no-install-recommends \
+    buildah chromium fuse3 mmdebstrap munge podman runc slurm-wlm uidmap unzip >/dev/null
+
+if [ ! -x build/conda/bin/apptainer ]; then
+    if ! command -v micromamba >/dev/null; then
+        echo "micromamba is needed, to install Apptainer and NCBI's datasets from conda-forge" >&2
+        exit 1
+    fi
+    micromamba create --quiet --yes --prefix "$PWD/build/conda" --channel conda-forge apptainer ncbi-datasets-cli
+fi
