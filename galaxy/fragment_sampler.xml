@@ -28,7 +28,7 @@
             #end if
             --min-length $draw.min_length
             $draw.match_lengths
-            $draw.keep_frame
+            --frame '$draw.frame'
         #end if
         #if $advanced.classes
             --classes '$advanced.classes'
@@ -70,7 +70,13 @@
                 <param argument="--bases" type="integer" optional="true" min="1" label="Or: bases of each class" help="If you give this, it replaces the number of segments."/>
                 <param argument="--min-length" type="integer" value="45" min="1" label="Shortest segment (bp)"/>
                 <param argument="--match-lengths" type="boolean" truevalue="--match-lengths" falsevalue="" label="Match the classes' lengths" help="Length alone tells exons from introns. Matching shows what the sequence itself tells."/>
-                <param argument="--keep-frame" type="boolean" truevalue="--keep-frame" falsevalue="" label="Keep the start of coding segments" help="Otherwise 0 to 2 bases are cut, so that a model cannot rely on the reading frame."/>
+                <param argument="--frame" type="select" label="Start of coding segments">
+                    <option value="random" selected="true">Cut 0 to 2 bases at random, which hides the reading frame</option>
+                    <option value="keep">As annotated</option>
+                    <option value="0">In frame</option>
+                    <option value="1">One base before a codon</option>
+                    <option value="2">Two bases before a codon</option>
+                </param>
             </when>
         </conditional>
         <section name="advanced" title="Advanced options">

@@ -18,7 +18,7 @@
         <expand macro="genome"/>
         <param name="annotation" type="data" format="gtf,gff3,gff,gff3.gz" label="Annotation" help="GTF or GFF3 for the same assembly, with the same sequence names."/>
         <expand macro="text" argument="--species" label="Species" help="It labels the results in reports. By default, the name of the genome's dataset or collection element."/>
-        <param argument="--classes" type="select" multiple="true" optional="false" display="checkboxes" label="Classes to write" help="No base is in two classes, so non-coding leaves out any introns and UTRs that you also choose.">
+        <param argument="--classes" type="select" multiple="true" optional="false" label="Classes to write" help="No base is in two classes, so non-coding leaves out any introns and UTRs that you also choose.">
             <option value="coding" selected="true">Coding</option>
             <option value="noncoding" selected="true">Non-coding</option>
             <option value="intron">Intron</option>

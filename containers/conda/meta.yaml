@@ -17,8 +17,14 @@ build:
     - gtf-to-parents = cdsift.cli.gtf_to_parents:app
     - fragment-sampler = cdsift.cli.fragment_sampler:app
     - profile-eami = cdsift.cli.profile_eami:app
+    - profile-ar = cdsift.cli.profile_ar:app
     - svm-train = cdsift.cli.svm_train:app
+    - gmm-train = cdsift.cli.gmm_train:app
+    - bamm-search = cdsift.cli.bamm_search:app
+    - bamm-train = cdsift.cli.bamm_train:app
+    - frame-train = cdsift.cli.frame_train:app
     - coding-score = cdsift.cli.coding_score:app
+    - coding-scan = cdsift.cli.coding_scan:app
     - roc-report = cdsift.cli.roc_report:app
   run_exports:
     - {{ pin_subpackage("cdsift", max_pin="x.x") }}

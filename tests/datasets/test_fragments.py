@@ -88,7 +88,7 @@ def test_whole_segments_follow_the_rules(shell):
     assert all(whole.endswith(text) for whole, text in zip(good, coding, strict=True))
     assert {len(whole) - len(text) for whole, text in zip(good, coding, strict=True)} == {0, 1, 2}
     assert "1 too short, 1 with unknown bases, 1 duplicates" in shell.summary
-    assert of_class(parse_fasta(shell(command, "--keep-frame")), "coding") == good
+    assert of_class(parse_fasta(shell(command, "--frame", "keep")), "coding") == good
     assert len(of_class(parse_fasta(shell(command, "--bases", "1200")), "noncoding")) == 3
     matched = parse_fasta(shell(command, "--match-lengths"))
     lengths = [sorted(map(len, of_class(matched, name))) for name in ("coding", "noncoding")]

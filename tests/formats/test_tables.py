@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from cdsift.formats.table_reader import read_table
-from cdsift.formats.table_writer import format_table, number_cells, text_cells
+from cdsift.formats.table_writer import format_rows, format_table, number_cells, text_cells
 
 
 @given(
@@ -14,7 +14,9 @@ from cdsift.formats.table_writer import format_table, number_cells, text_cells
     st.integers(0, 7),
 )
 def test_numbers_are_written_as_python_would_round_them(values, decimals):
-    for line, expected in zip(number_cells(values, decimals), values, strict=True):
+    for line, expected in zip(
+        format_rows([number_cells(values, decimals)]).decode().splitlines(), values, strict=True
+    ):
         for cell, value in zip(line.split("\t"), expected, strict=True):
             if np.isnan(value):
                 assert cell == "NA"

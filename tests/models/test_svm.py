@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from cdsift.models.svm import LINEAR_COST
+from cdsift.models.svm import DEFAULT_COSTS
 from tests.builders import fasta, parse_tsv, random_dna, row
 from tests.shared_data import genome_files, read_tsv
 
@@ -17,7 +17,7 @@ def test_out_of_fold_scores_match_a_scikit_learn_pipeline(yeast):
     features = np.array([[float(value) for name, value in one.items() if "_k" in name] for one in profiles])
     is_coding = np.array([one["label"] == "coding" for one in profiles])
     held_out = np.array([one["fold"] == "3" for one in scores])
-    pipeline = make_pipeline(StandardScaler(), LinearSVC(C=LINEAR_COST, class_weight="balanced"))
+    pipeline = make_pipeline(StandardScaler(), LinearSVC(C=DEFAULT_COSTS["linear"], class_weight="balanced"))
     expected = pipeline.fit(features[~held_out], is_coding[~held_out]).decision_function(features[held_out])
     np.testing.assert_allclose(
         np.array([float(one["score"]) for one in scores])[held_out], expected, atol=0.01

@@ -78,7 +78,7 @@ def server(sif, tmp_path_factory):
 
 def test_wrappers_and_workflows_lint_clean():
     planemo("lint", "--fail_level", "warn", "--skip", "BioToolsValid", *TOOLS)
-    planemo("workflow_lint", "--fail_level", "warn", "--skip", "tool_ids", GALAXY / "workflows")
+    planemo("workflow_lint", "--fail_level", "warn", GALAXY / "workflows")
 
 
 def test_tools(server, tmp_path):
@@ -113,7 +113,12 @@ def test_the_matrix_is_the_same_as_from_cdsift_run(server, sif, awkward_sheet, e
         tmp_path / "outputs.json",
     )
     server.planemo(
-        "run", *outputs, GALAXY / "workflows" / "cross-species.gxwf.yml", tmp_path / "job.yml", cwd=tmp_path
+        "run",
+        "--no_use_cache",
+        *outputs,
+        GALAXY / "workflows" / "cross-species.gxwf.yml",
+        tmp_path / "job.yml",
+        cwd=tmp_path,
     )
 
     metrics = json.loads((tmp_path / "outputs.json").read_text())["Metrics"]["path"]

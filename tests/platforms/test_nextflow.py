@@ -33,7 +33,8 @@ def nextflow(tmp_path):
         "process.resourceLimits = [cpus: 1, memory: 8.GB]\n"
         "apptainer.runOptions = '--no-privs'\n"
         "executor.pollInterval = '1 s'\n"
-        "trace { enabled = true; overwrite = true; file = 'trace.tsv'; fields = 'process,status,memory,container,native_id'; raw = true }\n"
+        "trace { enabled = true; overwrite = true; file = 'trace.tsv'; raw = true }\n"
+        "trace.fields = 'process,status,memory,container'\n"
     )
 
     def run_pipeline(*arguments, env=None):
@@ -141,7 +142,8 @@ def test_a_sweep_from_urls_and_an_accession(nextflow, tmp_path):
     ) as web:
         threading.Thread(target=web.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{web.server_port}"
-        sheet = f"species;genome;annotation;accession\nyeast;{url}/yeast.fa.gz;{url}/yeast.gff3;\narchaeon;;;{accession}\n"
+        sheet = "species;genome;annotation;accession\n"
+        sheet += f"yeast;{url}/yeast.fa.gz;{url}/yeast.gff3;\narchaeon;;;{accession}\n"
         (tmp_path / "samples.csv").write_text(sheet)
         sweep = (
             "--experiment length-sweep --profiles eami --classifiers centroid --lengths 50,30000 --count 100"

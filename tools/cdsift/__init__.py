@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from cdsift.api import (
         Calls,
         Labelled,
+        Region,
         evaluate,
         fragments,
         parents,
         profiles,
         read_sequences,
+        scan,
         score,
         train,
     )
@@ -27,6 +29,7 @@ __all__ = [
     "InputError",
     "Labelled",
     "ProfileTransformer",
+    "Region",
     "UsageError",
     "__version__",
     "evaluate",
@@ -36,6 +39,7 @@ __all__ = [
     "profiles",
     "read_sequences",
     "save_model",
+    "scan",
     "score",
     "train",
 ]

@@ -1,33 +1,33 @@
 """The tools' steps on sequences in memory. `cdsift` exports all of this; docs/python.md is the guide."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cdsift import limits
 from cdsift.arrays import Floats, Ints
-from cdsift.datasets.folds import Examples
+from cdsift.datasets.folds import Examples, FoldPlan
 from cdsift.datasets.fragments import sample_fragments
-from cdsift.dna import Sequences
+from cdsift.dna import Sequences, Strand
 from cdsift.errors import UsageError
 from cdsift.evaluation.metrics import Metrics, measure
 from cdsift.features.ami import AmiProfile, Profile
-from cdsift.features.interface import Workspace
-from cdsift.features.registry import Columns
+from cdsift.features.interface import Workspace, batch_size
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import CODING, NONCODING, Label
 from cdsift.formats.record_columns import class_named, two_classes
 from cdsift.formats.sequences import read_records
-from cdsift.models.feature_model import CrossValidation, FoldPlan
-from cdsift.models.interface import Model
-from cdsift.models.svm import ClassifierName, SvmSettings, train_svm
+from cdsift.models.feature_model import LabelledFeatures, train_feature_model
+from cdsift.models.interface import CrossValidation, Model, probability
+from cdsift.models.registry import load_model
+from cdsift.models.svm import ClassifierName, SvmSettings
 from cdsift.steps.parents import DEFAULT_CLASSES, Protocol, write_parents
-from cdsift.steps.record_tables import batch_size
-from cdsift.steps.scoring import Strand
 
 Texts = Iterable[str | bytes]
 
@@ -62,6 +62,25 @@ class Calls:
     """"+", "-", or "" where the model cannot tell."""
     frame: Ints
     """0, 1, 2, or -1 where the model cannot tell."""
+    probability: Floats | None = None
+    start: Ints | None = None
+    end: Ints | None = None
+    """These three come from frame-aware models only. `sequence[start:end]` is the best coding stretch."""
+
+
+class Region(NamedTuple):
+    """`sequences[row][start:end]`."""
+
+    row: int
+    start: int
+    end: int
+    strand: str
+    phase: int
+    """Bases before the first whole codon on that strand, or -1 where the model cannot tell."""
+    score: float
+
+
+_bundled_model = cache(load_model)
 
 
 def read_sequences(path: PathLike) -> Labelled:
@@ -129,20 +148,36 @@ def train(
     lengths = np.array([len(text) for text in labelled.sequences])
     examples = Examples(labelled.labels, lengths, two_classes(labelled.labels, None, None))
     features = profiles(labelled.sequences, profile, min_lag, max_lag)
-    columns = Columns(AmiProfile(profile, min_lag, max_lag).columns)
-    return train_svm(features, columns, examples, SvmSettings(classifier), FoldPlan(folds, seed))
+    data = LabelledFeatures.of(AmiProfile(profile, min_lag, max_lag).columns, features, examples)
+    return train_feature_model(data, SvmSettings(classifier), FoldPlan(folds, seed))
 
 
-def score(sequences: Texts, model: Model, strand: Strand = "both") -> Calls:
-    """Apply a model, as `coding-score` does."""
+def score(sequences: Texts, model: Model | None = None, strand: Strand = "both") -> Calls:
+    """Apply a model, by default the bundled one, as `coding-score` does."""
+    model = model or _bundled_model()
     if strand not in ("both", "forward"):
         raise UsageError(f"the strand must be both or forward, not {strand!r}")
     parts = [model.score(one, strand == "both") for one in _workspaces(Sequences.of(sequences), model.width)]
-    scores, calls, strands, frames = (
+    scores, call_codes, strands, frames = (
         np.concatenate([getattr(part, name) for part in parts])
         for name in ("score", "call", "strand", "frame")
     )
-    return Calls(scores, np.array(model.call_names)[calls], np.array(["", "+", "-"])[strands], frames)
+    calls = Calls(scores, np.array(model.call_names)[call_codes], np.array(["", "+", "-"])[strands], frames)
+    if stretches := [part.stretches for part in parts if part.stretches]:
+        starts, ends = np.concatenate([(one.starts, one.ends) for one in stretches], axis=1)
+        return replace(calls, probability=probability(scores), start=starts, end=ends)
+    return calls
+
+
+def scan(sequences: Texts, model: Model | None = None, adapt: bool = True) -> list[Region]:
+    """Locate coding regions, as `coding-scan` does."""
+    from cdsift.scanning.scanner import Scanner, ScanSettings
+
+    genome = Sequences.of(sequences)
+    found = Scanner.prepare(model or _bundled_model(), [genome], ScanSettings(adapt=adapt)).regions(genome)
+    strands = np.array(["", "+", "-"])[found.strands]
+    columns = found.rows, found.starts, found.ends, strands, found.phases, found.scores
+    return list(map(Region, *(column.tolist() for column in columns)))
 
 
 def evaluate(scores: ArrayLike, classes: Iterable[object], threshold: float = 0.0) -> Metrics:

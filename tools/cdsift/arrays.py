@@ -27,3 +27,28 @@ def true_runs(mask: Mask) -> tuple[Ints, Ints]:
 
 def complete_rows(matrix: Floats) -> Mask:
     return np.asarray(np.isfinite(matrix).all(axis=1))
+
+
+def rolling_codes(digits: NDArray[Any], width: int, bits: int) -> NDArray[Any]:
+    """Each run of `width` digits as one number, the first digit highest. With `bits` 0, whether any is set.
+
+    It takes a logarithmic number of passes, by joining shorter runs.
+    """
+    codes, covered = digits.astype(np.min_scalar_type(2 ** (width * bits) - 1)), 1
+    while covered < width:
+        step = min(covered, width - covered)
+        # The two runs overlap unless step equals covered, but they agree where they do.
+        codes = (codes[:-step] * codes.dtype.type(1 << step * bits)) | codes[step:]
+        covered += step
+    return codes
+
+
+def segment_sums(values: NDArray[Any], starts: Ints, counts: Ints) -> NDArray[Any]:
+    """The sum of `counts[i]` rows of `values` from `starts[i]` on. Every segment must end before the last row."""
+    sums = np.zeros((len(starts), *values.shape[1:]), values.dtype)
+    rows = np.flatnonzero(counts > 0)
+    if len(rows):
+        rows = rows[np.argsort(starts[rows], kind="stable")]  # reduceat also sums what lies between segments
+        edges = np.stack((starts[rows], starts[rows] + counts[rows]), axis=1).ravel()
+        sums[rows] = np.add.reduceat(values, edges, axis=0)[::2]
+    return sums

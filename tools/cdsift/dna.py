@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from cdsift.arrays import Bytes, Ints, Mask
+from cdsift.arrays import Bytes, Ints, Mask, expand
 from cdsift.errors import InputError
 
 BASES = "ACGT"
 UNKNOWN = 4
 """The code of every letter but A, C, G and T, which are 0 to 3. A base's complement is 3 minus its code."""
+
+Strand = Literal["both", "forward"]
 
 WHITE_SPACE = b"\n\r \t"
 NOT_DNA = 0
@@ -119,5 +122,35 @@ class Sequences:
         first = self.starts.min()
         return Sequences(self.letters[first : self.ends.max()], self.starts - first, self.ends - first)
 
+    def packed(self) -> "Sequences":
+        """The same sequences end to end, which is a copy unless they lie so already."""
+        if np.array_equal(self.starts[1:], self.ends[:-1]):
+            return self.trimmed()
+        return Sequences.joined(np.concatenate([self.letters[:0], *self]), self.lengths)
+
+    def reverse_complement(self) -> "Sequences":
+        letters = np.frombuffer(reverse_complement(self.letters.tobytes()), np.uint8)
+        return Sequences(letters, len(letters) - self.ends, len(letters) - self.starts)
+
+    def chunks(self, size: int, overlap: int, reverse: bool = False) -> "Iterator[tuple[Ints, Sequences]]":
+        """All the sequences, a few times `size` letters at once, so that kernels work in bounded memory.
+
+        A longer sequence comes in pieces that start `size` apart and run on for `overlap`. Each chunk comes
+        with the row of each piece's sequence. With `reverse`, the pieces are those of the reverse complements.
+        """
+        rows, rank = expand(-(-self.lengths // size))
+        if reverse:
+            ends = self.ends[rows] - rank * size
+            starts = np.maximum(ends - size - overlap, self.starts[rows])
+        else:
+            starts = self.starts[rows] + rank * size
+            ends = np.minimum(starts + size + overlap, self.ends[rows])
+        for pieces in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(starts // size)) + 1):
+            if len(pieces):
+                chunk = Sequences(self.letters, starts[pieces], ends[pieces]).trimmed()
+                yield rows[pieces], chunk.reverse_complement() if reverse else chunk
+
     def texts(self) -> list[str]:
-        return [letters.tobytes().decode() for letters in self]
+        own = self.trimmed()
+        text = own.letters.tobytes().decode("latin-1")
+        return [text[start:end] for start, end in zip(own.starts.tolist(), own.ends.tolist(), strict=True)]

@@ -5,19 +5,37 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.steps.scoring import Strand, write_scores
+from cdsift.steps.scoring import Extracts, GeneticCode, write_scores
 
 
-@tool("coding-score", "coding-score reads.fastq.gz -o scores.tsv --model model.json")
+@tool(
+    "coding-score",
+    "coding-score reads.fastq.gz -o calls.tsv",
+    "coding-score transcripts.fa -o calls.tsv --proteins proteins.faa",
+    "coding-score fragments.fa -o scores.tsv --model mine.json",
+)
 def app(
     sequences: options.SequencesArgument,
     output: options.TableOutput,
     model: Annotated[
-        list[Path], typer.Option(metavar="FILE", help="A model file. Repeat it to apply several.")
-    ],
-    strand: Annotated[
-        Strand, typer.Option(help="Use forward only if the sequences are known to be on the sense strand.")
-    ] = "both",
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="A model file. Repeat it to apply several.", show_default="the bundled model"
+        ),
+    ] = None,
+    strand: options.Strands = "both",
+    coding_fasta: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the records called coding.")
+    ] = None,
+    proteins: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write their coding stretches, translated.")
+    ] = None,
+    genetic_code: Annotated[
+        GeneticCode,
+        typer.Option(
+            help="For translating, and for where a stretch ends: 1 and 11 stop at TGA, and 4 reads it as W."
+        ),
+    ] = "1",
     scores_only: Annotated[
         bool,
         typer.Option("--scores-only", help="Write only the scores, which keeps many models' table small."),
@@ -25,4 +43,12 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Score sequences as coding or non-coding."""
-    return write_scores(sequences, output, model, strand, scores_only, threads)
+    return write_scores(
+        sequences,
+        output,
+        model or (),
+        strand,
+        scores_only,
+        threads,
+        Extracts(coding_fasta, proteins, int(genetic_code)),
+    )

@@ -6,7 +6,7 @@ import typer
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.datasets.labelled_source import LabelledFiles
-from cdsift.datasets.whole_segments import WholeRules
+from cdsift.datasets.whole_segments import Frame, WholeRules
 from cdsift.errors import UsageError
 from cdsift.formats.labelled import CODING, NONCODING
 from cdsift.steps.fragments import DEFAULT_COUNT, DEFAULT_LENGTH, write_fragments, write_whole_segments
@@ -59,9 +59,12 @@ def app(
             "--match-lengths", help="With --whole: trim segments so that the classes' lengths match."
         ),
     ] = False,
-    keep_frame: Annotated[
-        bool, typer.Option("--keep-frame", help="With --whole: do not cut 0 to 2 bases from coding segments.")
-    ] = False,
+    frame: Annotated[
+        Frame,
+        typer.Option(
+            help="With --whole: cut 0 to 2 bases from coding segments at random, or not at all, or to this phase."
+        ),
+    ] = WholeRules.frame,
     classes: Annotated[
         str | None, typer.Option(metavar="LIST", help="The classes to draw, with commas.", show_default="all")
     ] = None,
@@ -83,11 +86,11 @@ def app(
         if length or contiguous:
             raise UsageError("--whole draws segments at their own lengths; drop --length and --contiguous")
         rules = WholeRules(
-            count or (None if bases else DEFAULT_COUNT), bases, min_length, not keep_frame, match_lengths
+            count or (None if bases else DEFAULT_COUNT), bases, min_length, frame, match_lengths
         )
         return write_whole_segments(source, output, rules, seed, options.words(classes))
-    if bases or match_lengths or keep_frame:
-        raise UsageError("--bases, --match-lengths and --keep-frame need --whole")
+    if bases or match_lengths or frame != WholeRules.frame:
+        raise UsageError("--bases, --match-lengths and --frame need --whole")
     lengths = options.whole_numbers("--length", length) if length else [DEFAULT_LENGTH]
     return write_fragments(
         source, output, lengths, count or DEFAULT_COUNT, seed, contiguous, options.words(classes), min_groups

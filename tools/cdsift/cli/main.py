@@ -7,7 +7,20 @@ import typer
 
 from cdsift.cli.tool import Version, new_app
 
-TOOLS = ("gtf-to-parents", "fragment-sampler", "profile-eami", "svm-train", "coding-score", "roc-report")
+TOOLS = (
+    "gtf-to-parents",
+    "fragment-sampler",
+    "profile-eami",
+    "profile-ar",
+    "svm-train",
+    "gmm-train",
+    "bamm-search",
+    "bamm-train",
+    "frame-train",
+    "coding-score",
+    "coding-scan",
+    "roc-report",
+)
 """Each is also an executable of its own."""
 COMMANDS = (*TOOLS, "run", "demo", "split")
 

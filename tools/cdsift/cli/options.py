@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cdsift import limits
+from cdsift.dna import Strand
 from cdsift.errors import UsageError
 
 
@@ -19,11 +20,26 @@ SequencesArgument = Annotated[
         metavar="SEQUENCES", help="FASTA, FASTQ or unaligned BAM, plain or compressed; - for standard input."
     ),
 ]
+LabelledArgument = Annotated[
+    Path, typer.Argument(metavar="LABELLED", help="Labelled FASTA from fragment-sampler.")
+]
+TablesArgument = Annotated[
+    list[Path], typer.Argument(metavar="TABLE...", help="Labelled feature tables. Several are joined on id.")
+]
+BaseModels = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="The bamm-train model behind a table. Not needed if it is in the table's folder."
+    ),
+]
 TableOutput = Annotated[Path, output("The table to write; - for standard output.")]
 FastaOutput = Annotated[Path, output("The labelled FASTA file to write; - for standard output.")]
 ModelOutput = Annotated[Path, output("The model file to write.")]
 FolderOutput = Annotated[Path, output("The folder to write to.", "DIR")]
 
+Strands = Annotated[
+    Strand, typer.Option(help="Use forward only if the sequences are known to be on the sense strand.")
+]
 Threads = Annotated[int, typer.Option(min=1, max=limits.MAX_THREADS, metavar="N", help="Cores to use.")]
 Seed = Annotated[
     int, typer.Option(min=0, max=limits.MAX_SEED, metavar="N", help="Seed for the random choices.")

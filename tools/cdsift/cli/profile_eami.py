@@ -30,4 +30,4 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Compute average mutual information profiles of sequences."""
-    return write_profiles(sequences, output, AmiProfile(profile, min_lag, max_lag), threads)
+    return write_profiles(sequences, output, [AmiProfile(profile, min_lag, max_lag)], threads)

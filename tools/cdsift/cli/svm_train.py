@@ -1,30 +1,46 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.models.feature_model import FoldPlan
-from cdsift.models.svm import LINEAR_COST, ClassifierName, SvmSettings
-from cdsift.steps.training import write_svm
+from cdsift.datasets.folds import FoldPlan
+from cdsift.models.svm import DEFAULT_COSTS, ClassifierName, Kernel, SvmSettings
+from cdsift.steps.training import TrainingJob, write_feature_model
 
 
-@tool("svm-train", "svm-train profiles.tsv -o model.json --scores cv.tsv")
+@tool(
+    "svm-train",
+    "svm-train profiles.tsv -o model.json --scores cv.tsv",
+    "svm-train bamm_cv.tsv ami.tsv -o stack.json --kernel poly --base-model bamm.json",
+)
 def app(
-    tables: Annotated[
-        list[Path],
-        typer.Argument(metavar="TABLE...", help="Labelled feature tables. Several are joined on id."),
-    ],
+    tables: options.TablesArgument,
     output: options.ModelOutput,
     scores: options.CrossValidationScores = None,
     classifier: Annotated[
         ClassifierName, typer.Option(help="A support vector machine, or the nearer of the class centroids.")
     ] = SvmSettings.classifier,
+    kernel: Annotated[
+        Kernel, typer.Option(help="poly is a normalised cubic kernel, for stacking the scores of bamm-train.")
+    ] = SvmSettings.kernel,
     cost: Annotated[
         float | None,
-        typer.Option(metavar="C", help="The SVM's penalty for errors.", show_default=str(LINEAR_COST)),
+        typer.Option(
+            metavar="C",
+            help="The SVM's penalty for errors.",
+            show_default="{linear} linear, {poly} poly".format_map(DEFAULT_COSTS),
+        ),
     ] = None,
+    best: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="K",
+            help="Keep only the best K of the chains and profiles, chosen inside each fold.",
+        ),
+    ] = None,
+    base_model: options.BaseModels = None,
     classes: options.ClassPair = None,
     name: options.ModelName = None,
     folds: options.Folds = FoldPlan.folds,
@@ -32,5 +48,5 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Train and cross-validate a classifier on feature tables."""
-    settings, plan = SvmSettings(classifier, cost), FoldPlan(folds, seed)
-    return write_svm(tables, output, scores, settings, plan, options.words(classes), name, threads)
+    job = TrainingJob(output, scores, FoldPlan(folds, seed), options.words(classes), name, threads)
+    return write_feature_model(tables, SvmSettings(classifier, kernel, cost, best), job, base_model or ())

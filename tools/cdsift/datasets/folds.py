@@ -13,6 +13,12 @@ from cdsift.formats.labelled import Label
 
 
 @dataclass(frozen=True)
+class FoldPlan:
+    folds: int = 5
+    seed: int = 1
+
+
+@dataclass(frozen=True)
 class Examples:
     labels: Sequence[Label]
     lengths: Ints
@@ -55,3 +61,12 @@ class Examples:
             dealt = np.concatenate((mixed, own))
             fold_of_group[dealt] = np.arange(len(dealt)) % count
         return fold_of_group[group]
+
+    def checked_folds(self, given: Ints) -> Ints:
+        """Folds from a table, numbered from 0."""
+        names, folds = np.unique(given, return_inverse=True)
+        if len(names) < 2 or len(np.unique(2 * folds + self.is_positive)) < 2 * len(names):
+            raise TooFewExamplesError(
+                "the fold column must have two folds or more, each with both classes", self.source
+            )
+        return folds

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from cdsift import dna
 from cdsift.arrays import Bytes
 from cdsift.datasets.fragments import Fragment, Parents, seeded
 from cdsift.formats.labelled import CODING, NONCODING, Label, Locus
+
+Frame = Literal["random", "keep", "0", "1", "2"]
 
 _END_BASES = 100
 """Two segments whose first or last hundred bases are the same count as duplicates."""
@@ -22,7 +25,8 @@ class WholeRules:
     bases: int | None = None
     """Segments are drawn until their total passes this."""
     min_length: int = 45
-    scramble_frame: bool = True
+    frame: Frame = "random"
+    """How coding segments start: 0 to 2 bases in at random, as they are, or with a given phase."""
     match_lengths: bool = False
 
 
@@ -37,6 +41,14 @@ class _Draw:
         return self.end - self.start
 
 
+def _start(label: Label, frame: Frame, random: np.random.Generator) -> int | None:
+    if label.class_name != CODING or frame == "keep":
+        return 0
+    if frame == "random":  # half of all exons start with a whole codon, which a model must not learn
+        return int(random.integers(3))
+    return None if label.phase is None else (label.phase - int(frame)) % 3
+
+
 def _eligible(
     parents: Parents, classes: Collection[str] | None, rules: WholeRules, seed: int, left_out: Counter[str]
 ) -> dict[str, list[_Draw]]:
@@ -47,9 +59,10 @@ def _eligible(
         if not label.class_name or (classes and label.class_name not in classes):
             continue
         draws = eligible.setdefault(label.class_name, [])
-        # Most exons start at a codon's start, which a model must not learn.
-        start = int(random.integers(3)) if rules.scramble_frame and label.class_name == CODING else 0
-        if len(letters) - start < rules.min_length:
+        start = _start(label, rules.frame, random)
+        if start is None:
+            left_out["with no known frame"] += 1
+        elif len(letters) - start < rules.min_length:
             left_out["too short"] += 1
         elif dna.is_unknown(letters).any():
             left_out["with unknown bases"] += 1
@@ -82,12 +95,12 @@ def _match_lengths(shuffled: dict[str, list[_Draw]], rules: WholeRules, seed: in
     for index in random.permutation(count):
         length = min(map(len, rows[index]))
         for name, draw in zip(shuffled, rows[index], strict=True):
-            start = draw.start + int(random.integers(len(draw) - length + 1))
+            start = draw.start + 3 * int(random.integers((len(draw) - length) // 3 + 1))  # keeps the frame
             matched[name].append(_Draw(draw.record, start, start + length))
     return {name: matched[name] for name in shuffled}
 
 
-def _cut(label: Label, letters: Bytes, draw: _Draw, name: str) -> Fragment:
+def _cut(label: Label, letters: Bytes, draw: _Draw, name: str, sampling: str) -> Fragment:
     locus = (Locus.parse(label.locus or "") or Locus(label.id, 0, len(letters), "+")).part(
         draw.start, draw.end
     )
@@ -96,7 +109,7 @@ def _cut(label: Label, letters: Bytes, draw: _Draw, name: str) -> Fragment:
         cut, locus = dna.reverse_complement(cut), locus.flipped()
     phase = None if label.phase is None else (label.phase - draw.start) % 3
     return replace(
-        label, id=name, locus=str(locus), group=label.group or label.id, phase=phase, sampling="whole"
+        label, id=name, locus=str(locus), group=label.group or label.id, phase=phase, sampling=sampling
     ), cut
 
 
@@ -113,9 +126,10 @@ def sample_whole(
     chosen = {draw.record: draw for draws in shuffled.values() for draw in _within_budget(draws, rules)}
 
     random = seeded(seed, "strand")
+    sampling = "length-matched" if rules.match_lengths else "whole"
     drawn: dict[str, list[Fragment]] = {name: [] for name in shuffled}
     for record, (label, letters) in enumerate(parents):
         if record in chosen and (name := label.class_name):
             draw = replace(chosen[record], flip=name == NONCODING and random.random() < 0.5)
-            drawn[name].append(_cut(label, letters, draw, f"{name}_{len(drawn[name]) + 1}"))
+            drawn[name].append(_cut(label, letters, draw, f"{name}_{len(drawn[name]) + 1}", sampling))
     return drawn

@@ -13,6 +13,7 @@ from cdsift.features.ami import DEFAULT_MAX_LAG
 
 _MOST_PANELS = 9
 _MOST_CURVES = 10
+_MOST_RANKED = 60
 _AMI_MODEL = re.compile(r"(e?a?ami)(?:_lags1to(\d+))?(-.*)")
 
 
@@ -29,16 +30,24 @@ def roc_curves(results: Sequence[Result]) -> Picture:
         shown = [result for result in shown if result.key.length in lengths]
     species = grouped(shown, lambda result: result.key.tested_on)
 
+    samplings = {result.key.sampling for result in shown}
+
     def name(result: Result) -> str:
         model = length_text(result.key.length) if by_length and result.key.length else result.key.model
+        if len(samplings) > 1:
+            model += f", {result.key.sampling}"
         return f"{model}, from {result.key.trained_on}" if result.is_cross_species else model
 
-    colour = colours(map(name, shown))
+    species = {
+        key: sorted(own, key=lambda result: -result.metrics.auc)[:_MOST_CURVES]
+        for key, own in species.items()
+    }
+    colour = colours(sorted(name(result) for own in species.values() for result in own))
     size = 4.6 if len(species) == 1 else 3.4
     figure, grid = panels(min(len(species), _MOST_PANELS), 3, size, size)
     for axes, (tested_on, curves) in zip(grid, species.items(), strict=False):
         axes.plot((0, 1), (0, 1), color="#BBBBBB", linestyle=":", linewidth=1)
-        for result in sorted(curves, key=lambda result: -result.metrics.auc)[:_MOST_CURVES]:
+        for result in curves:
             label = f"{result.metrics.auc:.3f}  {shortened(name(result))}"
             axes.plot(*result.curve, color=colour[name(result)], linewidth=1.4, label=label)
         axes.set(xlabel="1 - specificity", ylabel="Sensitivity", title=shortened(tested_on), aspect="equal")
@@ -49,6 +58,28 @@ def roc_curves(results: Sequence[Result]) -> Picture:
     if len(species) > _MOST_PANELS:
         caption += f" The first {_MOST_PANELS} of {len(species)} species are shown."
     return Picture("roc", "ROC curves", caption, to_png(figure))
+
+
+def ranking(results: Sequence[Result]) -> Picture | None:
+    """For many models at one length, where ROC curves would be a tangle."""
+    shown = _own_species(results)
+    models = grouped(shown, lambda result: result.key.model)
+    if len(models) < 6 or len({result.key.length for result in shown}) > 1:
+        return None
+    names = sorted(models, key=lambda name: max(result.metrics.m_value for result in models[name]))[
+        -_MOST_RANKED:
+    ]
+    colour = colours(sorted((result.key.sampling for result in shown), reverse=True))
+    figure, grid = panels(2, 2, 5, 1 + 0.2 * len(names))
+    for axes, (metric, title) in zip(grid, {"m_value": "M", "auc": "AUC"}.items(), strict=True):
+        for row, name in enumerate(names):
+            for sampling, own in grouped(models[name], lambda result: result.key.sampling).items():
+                axes.plot(median(own, metric), row, "o", color=colour[sampling], label=sampling)
+        axes.set_yticks(range(len(names)), [shortened(name, 48) if axes is grid[0] else "" for name in names])
+        axes.set_xlabel(title)
+        axes.grid(True)
+    shared_legend(figure)
+    return Picture("ranking", "Models, best first", "Medians over species.", to_png(figure))
 
 
 def _trend(axes: Axes, points: dict[int, list[Result]], metric: str, colour: str, label: str) -> None:

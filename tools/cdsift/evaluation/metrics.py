@@ -28,7 +28,9 @@ class Metrics:
     sensitivity: float
     specificity: float
     m_value: float
-    """These three are at the threshold."""
+    precision: float
+    mcc: float
+    """These five are at the threshold."""
     cutoff: float
     """The threshold with the highest M value on these same scores."""
     cutoff_sensitivity: float
@@ -44,14 +46,17 @@ class Roc:
     negatives: Ints
 
     @classmethod
-    def of(cls, scores: Floats, is_positive: Mask) -> "Roc":
+    def of(cls, scores: Floats, is_positive: Mask, counts: Ints | None = None) -> "Roc":
+        """`counts` says how many examples each row stands for."""
         is_scored = ~np.isnan(scores)
+        weights = (np.ones(len(scores)) if counts is None else counts)[is_scored]
         is_positive = is_positive[is_scored]
         if is_positive.all() or not is_positive.any():
             raise InputError("only one class has scores; two classes are needed")
         distinct, index = np.unique(-scores[is_scored], return_inverse=True)
         positives, negatives = (
-            np.bincount(index[side], minlength=len(distinct)) for side in (is_positive, ~is_positive)
+            np.bincount(index[side], weights[side], len(distinct)).astype(np.int64)
+            for side in (is_positive, ~is_positive)
         )
         return cls(-distinct, positives, negatives)
 
@@ -86,7 +91,10 @@ def _interval(auc: float, variance: float, smaller_class: int) -> tuple[float, f
 
 def measure(scores: Floats, is_positive: Mask, threshold: float = 0.0) -> Metrics:
     """A score above `threshold` counts as a positive call. NaN scores are counted and left out."""
-    roc = Roc.of(scores, is_positive)
+    return measure_roc(Roc.of(scores, is_positive), threshold, int(np.isnan(scores).sum()))
+
+
+def measure_roc(roc: Roc, threshold: float, unscored: int) -> Metrics:
     positives, negatives = int(roc.positives.sum()), int(roc.negatives.sum())
     auc, variance = roc.auc()
     false, true = roc.curve()
@@ -94,17 +102,22 @@ def measure(scores: Floats, is_positive: Mask, threshold: float = 0.0) -> Metric
     at_threshold, best = int(np.count_nonzero(roc.scores > threshold)), int(np.argmax(quality[:-1]))
     around_best = roc.scores[max(best - 1, 0) : best + 1]
     finite = around_best[np.isfinite(around_best)]
+    hits, false_alarms = true[at_threshold] * positives, false[at_threshold] * negatives
+    called, uncalled = hits + false_alarms, positives + negatives - hits - false_alarms
+    spread = math.sqrt(max(called * uncalled, 0) * positives * negatives)
     auc_low, auc_high = _interval(auc, variance, min(positives, negatives))
     return Metrics(
         positives=positives,
         negatives=negatives,
-        unscored=len(scores) - positives - negatives,
+        unscored=unscored,
         auc=auc,
         auc_low=auc_low,
         auc_high=auc_high,
         sensitivity=float(true[at_threshold]),
         specificity=float(1 - false[at_threshold]),
         m_value=float(quality[at_threshold]),
+        precision=float(hits / called) if called else math.nan,
+        mcc=float(hits * negatives - false_alarms * positives) / spread if spread else 0.0,
         cutoff=float(finite.mean()) if len(finite) else threshold,
         cutoff_sensitivity=float(true[best]),
         cutoff_specificity=float(1 - false[best]),

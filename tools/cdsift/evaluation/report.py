@@ -14,7 +14,15 @@ from cdsift.evaluation.plotting import Picture
 from cdsift.evaluation.results import Result, format_metrics
 from cdsift.version import __version__
 
-OPTIONAL_FILES = ("matrix.tsv", "length.png", "lags.png", "matrix.png", "histograms.png", "centroids.png")
+OPTIONAL_FILES = (
+    "matrix.tsv",
+    "ranking.png",
+    "length.png",
+    "lags.png",
+    "matrix.png",
+    "histograms.png",
+    "centroids.png",
+)
 """What a report has only if its results call for it."""
 
 _MOST_ROWS = 400
@@ -105,6 +113,7 @@ def render(report: Report) -> dict[str, bytes]:
     with plotting.style():
         drawn = (
             figures.roc_curves(results),
+            figures.ranking(results),
             figures.accuracy_by_length(results),
             figures.accuracy_by_lag(results),
             figures.heat_maps(results, matrices),

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from cdsift.arrays import Floats, Ints, Mask
 from cdsift.errors import InputError
-from cdsift.evaluation.metrics import Metrics, Roc, measure
+from cdsift.evaluation.metrics import Metrics, Roc, measure_roc
+from cdsift.features import markov
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.record_columns import labels_of, lengths_of, two_classes
 from cdsift.formats.table_reader import Table, read_table
-from cdsift.formats.table_writer import MISSING, format_table, number_cells, text_cells
+from cdsift.formats.table_writer import MISSING, Cells, format_table, number_cells, text_cells
 
-CROSS_VALIDATION, DIRECT = "cross-validation", "direct"
+CROSS_VALIDATION, HELD_OUT, DIRECT = "cross-validation", "held-out", "direct"
 _CURVE_POINTS = 150
 _MOST_LENGTHS = 32
 
@@ -44,8 +44,8 @@ class Result:
         return bool(self.key.trained_on and self.key.tested_on and self.key.trained_on != self.key.tested_on)
 
 
-def _thinned_curve(scores: Floats, is_positive: Mask) -> Floats:
-    curve = np.array(Roc.of(scores, is_positive).curve(), np.float32)
+def thinned_curve(roc: Roc) -> Floats:
+    curve = np.array(roc.curve(), np.float32)
     travelled = curve.sum(axis=0)
     rows = np.searchsorted(travelled, np.linspace(0, travelled[-1], _CURVE_POINTS))
     return curve[:, np.minimum(rows, len(travelled) - 1)]
@@ -61,7 +61,15 @@ def _design_lengths(table: Table) -> Ints:
 
 
 def _is_score(column: str) -> bool:
-    return column == "score" or column.startswith("score:")
+    chain = markov.COLUMN.fullmatch(column)
+    return column == "score" or column.startswith("score:") or bool(chain and not chain["reverse"])
+
+
+def _title(column: str, row_title: str) -> str:
+    """The model's name, then "@" and its training species if that is known."""
+    if chain := markov.COLUMN.fullmatch(column):
+        return f"{chain['name']}@{row_title.partition('@')[2]}"
+    return column.partition(":")[2] or row_title
 
 
 def result_of(
@@ -72,18 +80,21 @@ def result_of(
     is_positive: Mask,
     threshold: float = 0.0,
 ) -> Result:
+    roc = Roc.of(scores, is_positive)
     return Result(
-        key, evaluation, classes, measure(scores, is_positive, threshold), _thinned_curve(scores, is_positive)
+        key, evaluation, classes, measure_roc(roc, threshold, int(np.isnan(scores).sum())), thinned_curve(roc)
     )
 
 
 def read_results(
-    path: PathLike, classes: Sequence[str] | None = None, threshold: float = 0.0, name: str | None = None
+    path: PathLike, classes: Sequence[str] | None = None, threshold: float = 0.0, name: str = ""
 ) -> list[Result]:
     """`name` is for a table that does not name its model, such as another program's."""
     table = read_table(path, _is_score)
     if not table.number_names:
         table.require("score")
+    if len(table.number_names) == 2 and markov.COLUMN.fullmatch(table.number_names[1]):
+        del table.number_names[1]  # a lone chain's column repeats the score
     labels = labels_of(table)
     pair = two_classes(labels, classes, path)
     is_positive = np.array([label.class_name == pair[0] for label in labels])
@@ -99,10 +110,10 @@ def read_results(
     results = []
     for (title, length, species, sampling), rows in subsets.items():
         truth = is_positive[rows]
-        for column, scores in zip(table.number_names, table.numbers[rows].T, strict=True):
+        for column, scores in zip(table.number_names, table.numbers[rows].T, strict=False):
             if len(np.unique(truth[~np.isnan(scores)])) == 2:
-                model, _, trained_on = (column.partition(":")[2] or title).partition("@")
-                key = Key(model or name or Path(str(path)).stem, length, trained_on, species, sampling)
+                model, _, trained_on = _title(column, title).partition("@")
+                key = Key(model or name, length, trained_on, species, sampling)
                 results.append(result_of(key, evaluation, pair, scores, truth, threshold))
     if not results:
         raise InputError("no species and length has scores for both classes; two classes are needed", path)
@@ -135,10 +146,10 @@ def reconcile(results: Iterable[Result]) -> list[Result]:
 
 
 def format_metrics(results: Sequence[Result]) -> bytes:
-    def text(values: Iterable[str]) -> list[str]:
+    def text(values: Iterable[str]) -> Cells:
         return text_cells([value or MISSING for value in values])
 
-    columns = {
+    columns: dict[str, Cells] = {
         "model": text(result.key.model for result in results),
         "trained_on": text(result.key.trained_on for result in results),
         "tested_on": text(result.key.tested_on for result in results),

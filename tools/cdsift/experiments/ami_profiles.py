@@ -1,6 +1,5 @@
 """The experiments of Newcomb and Sayood (2021). All four are one grid with different defaults."""
 
-import re
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
@@ -10,22 +9,19 @@ from typing import ClassVar
 from cdsift import limits
 from cdsift.arrays import Floats
 from cdsift.datasets.folds import Examples
-from cdsift.datasets.labelled_source import LabelledFiles
 from cdsift.errors import TooFewExamplesError
 from cdsift.evaluation.centroids import read_centroids
 from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, read_results, result_of
 from cdsift.experiments import glimmer
-from cdsift.experiments.interface import Bench, Experiment, Outcome
+from cdsift.experiments.interface import Bench, Experiment, Outcome, Specimen
 from cdsift.features.ami import DEFAULT_MAX_LAG, AmiProfile, Profile
-from cdsift.formats.sample_sheet import Sample, read_sample_sheet
-from cdsift.models.feature_model import FoldPlan
 from cdsift.models.svm import ClassifierName, SvmSettings
 from cdsift.steps.fragments import DEFAULT_COUNT, write_fragments
 from cdsift.steps.labelled_sequences import read_labelled
-from cdsift.steps.parents import Protocol, write_parents
+from cdsift.steps.parents import Protocol
 from cdsift.steps.profiles import write_profiles
 from cdsift.steps.scoring import write_scores
-from cdsift.steps.training import write_svm
+from cdsift.steps.training import TrainingJob, write_feature_model
 
 
 @dataclass
@@ -52,7 +48,6 @@ class WithinSpecies(Experiment):
     name = "within-species"
     crosses_species: ClassVar[bool] = False
 
-    samples: Path
     title: str = "Coding DNA by AMI profiles, within species"
     profiles: tuple[Profile, ...] = ("eaami", "eami", "ami")
     classifiers: tuple[ClassifierName, ...] = ("svm",)
@@ -74,19 +69,13 @@ class WithinSpecies(Experiment):
             AmiProfile(profile, max_lag=lag) for profile in self.profiles for lag in sorted(self.max_lags)
         ]
 
-    def inputs(self) -> list[Path]:
-        samples = read_sample_sheet(self.samples)
-        return [self.samples, *(path for sample in samples for path in (sample.genome, sample.annotation))]
-
     def run(self, bench: Bench) -> Outcome:
         if self.glimmer:
             glimmer.find_program("glimmer3")
-        samples = list(enumerate(read_sample_sheet(self.samples), 1))
-        by_species = bench.map(partial(self._train_species, bench.folder), samples, "Training")
-        cases = [case for own in by_species for case in own]
-        outcome = Outcome()
-        for case in cases:
-            outcome.add(case.outcome)
+        cases = [
+            case for own in bench.map(self._train_species, self.specimens(bench), "Training") for case in own
+        ]
+        outcome = Outcome.of(case.outcome for case in cases)
         if self.crosses_species:
             trained = [
                 _Case(case.species, case.length, case.folder, case.models) for case in cases if case.models
@@ -95,40 +84,34 @@ class WithinSpecies(Experiment):
                 outcome.results += results
         return outcome
 
-    def _train_species(self, work: Path, numbered: tuple[int, Sample]) -> list[_Case]:
-        number, sample = numbered
-        folder = work / f"{number:03}_{re.sub(r'[^A-Za-z0-9]+', '_', sample.species)[:60]}"
-        parents = folder / "parents.fa"
-        write_parents(
-            sample.genome, sample.annotation, parents, species=sample.species, protocol=self.protocol
-        )
-        cases = [_Case(sample.species, length, folder / f"{length}bp") for length in self.lengths]
+    def _train_species(self, specimen: Specimen) -> list[_Case]:
+        source = specimen.parents(protocol=self.protocol)
+        cases = [_Case(specimen.species, length, specimen.folder / f"{length}bp") for length in self.lengths]
         for case in cases:
             try:
-                source = LabelledFiles([(parents, None)])
                 write_fragments(source, case.fragments, [case.length], self.count, self.seed, self.contiguous)
-                self._train(case, draw_centroids=number == 1)
+                self._train(case, specimen)
             except TooFewExamplesError:
                 case.outcome.notes.append(
                     f"{case.species} at {case.length:,} bp was left out: too few fragments for {self.folds} folds."
                 )
-        parents.unlink()
+        specimen.discard_parents()
         if with_centroids := [case for case in cases if case.outcome.centroids]:
             for case in sorted(with_centroids, key=lambda case: case.length)[:-1]:
                 case.outcome.centroids.clear()  # the longest fragments show the classes best
         return cases
 
-    def _train(self, case: _Case, draw_centroids: bool) -> None:
+    def _train(self, case: _Case, specimen: Specimen) -> None:
         table, scores = case.folder / "profiles.tsv", case.folder / "cv.tsv"
         for features in self.feature_sets():
-            write_profiles(case.fragments, table, features)
+            write_profiles(case.fragments, table, [features])
             for classifier in self.classifiers:
                 model = case.folder / f"{features.name}-{classifier}.json"
-                write_svm([table], model, scores, SvmSettings(classifier), FoldPlan(self.folds, self.seed))
+                write_feature_model([table], SvmSettings(classifier), TrainingJob(model, scores, self.plan))
                 case.models.append(model)
                 case.outcome.results += read_results(scores)
-                case.outcome.files["/".join(("models", *model.parts[-3:]))] = model.read_bytes()
-            if draw_centroids and features.max_lag == max(self.max_lags):
+                case.outcome.keep(specimen, model)
+            if specimen.number == 1 and features.max_lag == max(self.max_lags):
                 case.outcome.centroids += read_centroids(table)
         table.unlink()
         if self.glimmer:

@@ -11,7 +11,7 @@ from pathlib import Path
 from cdsift.errors import InputError
 from cdsift.evaluation.report import Report
 from cdsift.evaluation.results import reconcile
-from cdsift.experiments.ami_profiles import CrossSpecies, LagSweep, LengthSweep, WithinSpecies
+from cdsift.experiments import ami_profiles, bamm
 from cdsift.experiments.interface import Bench, Experiment
 from cdsift.formats.outputs import require_folder
 from cdsift.formats.settings_file import build, read_mapping
@@ -19,7 +19,19 @@ from cdsift.steps.reporting import write_report_files
 from cdsift.version import __version__
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
-    one.name: one for one in (WithinSpecies, LengthSweep, LagSweep, CrossSpecies)
+    one.name: one
+    for one in (
+        ami_profiles.WithinSpecies,
+        ami_profiles.LengthSweep,
+        ami_profiles.LagSweep,
+        ami_profiles.CrossSpecies,
+        bamm.BammStack,
+        bamm.BammSchemes,
+        bamm.BammOrders,
+        bamm.BammBestK,
+        bamm.BammFrames,
+        bamm.BammUtrs,
+    )
 }
 
 

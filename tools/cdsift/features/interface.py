@@ -8,15 +8,24 @@ from typing import Any, TypeVar
 from cdsift.arrays import Floats, Ints
 from cdsift.dna import Sequences
 from cdsift.features.bit_planes import BitPlanes
+from cdsift.genetic_code import STANDARD
 
 T = TypeVar("T")
+
+
+_NUMBERS_A_BATCH = 2_000_000
+
+
+def batch_size(width: int) -> int:
+    """How many sequences to take at once, if each needs `width` numbers."""
+    return max(1, _NUMBERS_A_BATCH // width)
 
 
 class Workspace:
     """A batch of sequences, and all that has been computed from it, so that many models pay for it once."""
 
-    def __init__(self, sequences: Sequences) -> None:
-        self.sequences = sequences
+    def __init__(self, sequences: Sequences, genetic_code: int = STANDARD) -> None:
+        self.sequences, self.genetic_code = sequences, genetic_code
         self._results: dict[Hashable, Any] = {}
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -59,7 +68,7 @@ class FeatureSet(ABC):
 
     @abstractmethod
     def mirrors(self) -> list[str]:
-        """For each column, the column that holds its value on the reverse complement."""
+        """For each column, the column that holds its value on the reverse complement, after "-" if negated."""
 
     @property
     def width(self) -> int:

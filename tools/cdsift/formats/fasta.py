@@ -4,7 +4,7 @@ pysam's reader is not used here: it skips whatever precedes the first '>', gives
 a chromosome in memory three times over.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -13,10 +13,9 @@ import numpy as np
 from cdsift import dna, limits
 from cdsift.arrays import Bytes, Ints
 from cdsift.errors import InputError
+from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records, id_of
-
-BLOCK_BYTES = 1 << 21
 
 
 @dataclass
@@ -52,25 +51,19 @@ class _BlockParser:
             )
 
         body_starts, body_ends = np.append(0, header_ends), np.append(header_starts, end)
-        bodies = list(zip(body_starts.tolist(), body_ends.tolist(), strict=True))
-        letters = dna.normalise(b"".join([block[start:stop] for start, stop in bodies]))
+        letters = dna.normalise(join_spans(block, body_starts, body_ends))
         if dna.NOT_DNA in letters:
-            raise self._foreign_character(block, bodies)
+            raise self._foreign_character(block, zip(body_starts.tolist(), body_ends.tolist(), strict=True))
         dropped = np.searchsorted(spaces, body_ends) - np.searchsorted(spaces, body_starts)
-        headers = b"\n".join(
-            [
-                block[start:stop]
-                for start, stop in zip((header_starts + 1).tolist(), header_ends.tolist(), strict=True)
-            ]
-        )
 
         self.line += int(np.count_nonzero(kinds == ord("\n")))
         self.unfinished_header = block[end:]
         self.at_line_start = bool(line_starts[-1] == end)
-        names = headers.decode(errors="replace").split("\n") if len(header_starts) else []
-        return _Block(names, letters, body_ends - body_starts - dropped)
+        return _Block(
+            lines_at(block, header_starts + 1, header_ends), letters, body_ends - body_starts - dropped
+        )
 
-    def _foreign_character(self, block: bytes, bodies: list[tuple[int, int]]) -> InputError:
+    def _foreign_character(self, block: bytes, bodies: Iterable[tuple[int, int]]) -> InputError:
         offsets = ((start, dna.find_foreign(block[start:stop])) for start, stop in bodies)
         position = next(start + offset for start, offset in offsets if offset >= 0)
         line = self.line + block.count(b"\n", 0, position)

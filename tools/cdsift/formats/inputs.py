@@ -20,6 +20,7 @@ from cdsift.errors import InputError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+BED = "a BED file"
 ANNOTATION = "a GTF or GFF annotation"
 
 
@@ -127,7 +128,7 @@ def describe_content(head: bytes) -> str | None:
     if text.startswith(b"##gff") or (len(fields) >= 8 and fields[3].isdigit() and fields[4].isdigit()):
         return ANNOTATION
     if len(fields) >= 3 and fields[1].isdigit() and fields[2].strip().isdigit():
-        return "a BED file"
+        return BED
     return None
 
 

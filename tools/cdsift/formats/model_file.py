@@ -17,10 +17,8 @@ Document = dict[str, Any]
 def format_document(content: Document) -> bytes:
     """A line for each top-level key, so that `head` shows what a model is."""
     document = {"format": "cdsift-model", "format_version": FORMAT_VERSION, "cdsift": __version__, **content}
-    lines = (
-        f"{json.dumps(key)}: {json.dumps(value, allow_nan=False, default=np.ndarray.tolist)}"
-        for key, value in document.items()
-    )
+    encode = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=np.ndarray.tolist).encode
+    lines = (f"{encode(key)}: {encode(value)}" for key, value in document.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 

@@ -1,4 +1,4 @@
-"""FASTQ and unaligned BAM, through pysam."""
+"""Unaligned BAM, and FASTQ of any layout, through pysam."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ import pysam
 
 from cdsift import dna
 from cdsift.errors import InputError
-from cdsift.formats.fasta import BLOCK_BYTES
+from cdsift.formats.blocks import BLOCK_BYTES
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records
 
@@ -79,7 +79,7 @@ def _fastq_reads(source: str, path: PathLike) -> Generator[tuple[str, str], None
         except InputError:
             raise
         except ValueError as error:
-            where = "the first read" if name is None else f"the read after {name}"
+            where = "a read" if name is None else f"the read after {name}"
             cause = (
                 "is not UTF-8 text" if isinstance(error, UnicodeError) else "has unequal sequence and quality"
             )
@@ -100,7 +100,7 @@ def read_with_pysam(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[R
     """`head` is what has been read from `stream` already."""
     pysam.set_verbosity(0)
     with _piped(stream, head) as source:
-        reads = (_fastq_reads if head.startswith(b"@") else _bam_reads)(source, path)
+        reads = (_bam_reads if head.startswith(b"BAM\1") else _fastq_reads)(source, path)
         try:
             yield from _batches(reads, path)
         finally:

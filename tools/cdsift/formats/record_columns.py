@@ -17,7 +17,21 @@ from cdsift.formats.table_writer import MISSING, Cells, text_cells
 
 LABEL_COLUMNS = ("label", "species", "group", "sampling")
 NON_FEATURE_COLUMNS = frozenset(
-    ("id", "length", "class", "fold", "model", "call", "strand", "frame", *LABEL_COLUMNS)
+    (
+        "id",
+        "length",
+        "class",
+        "fold",
+        "model",
+        "score",
+        "probability",
+        "start",
+        "end",
+        "call",
+        "strand",
+        "frame",
+        *LABEL_COLUMNS,
+    )
 )
 
 _OTHER_SPELLINGS = {

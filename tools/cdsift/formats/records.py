@@ -18,11 +18,10 @@ class Records:
 
     @property
     def ids(self) -> list[str]:
-        ids = " ".join(self.headers).split()
-        # As many words as headers, and none blank: each header is its id. Common for reads, and much faster.
-        if len(ids) == len(self.headers) and all(map(str.strip, self.headers)):
-            return ids
-        return [id_of(header) for header in self.headers]
+        joined = "".join(self.headers)
+        if " " not in joined and joined.isprintable():  # each header is its id, as is common for reads
+            return self.headers
+        return [(header.split(None, 1) or ("",))[0] for header in self.headers]
 
     def __len__(self) -> int:
         return len(self.headers)

@@ -1,12 +1,14 @@
 """Read FASTA, FASTQ or unaligned BAM, told apart by content."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from cdsift.arrays import Bytes
 from cdsift.errors import InputError
 from cdsift.formats.fasta import FastaReader
+from cdsift.formats.fastq import read_fastq
 from cdsift.formats.inputs import PathLike, open_input, wrong_kind
-from cdsift.formats.records import Records, id_of
+from cdsift.formats.records import Records
 
 _HEAD_BYTES = 1 << 16
 
@@ -21,21 +23,29 @@ def read_records(path: PathLike) -> Iterator[Records]:
             yield from filter(len, FastaReader(stream, content, path, line))
         elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
             raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
-        elif content.startswith((b"@", b"BAM\1")):
-            from cdsift.formats.reads import read_with_pysam  # FASTA jobs start faster without pysam
+        elif content.startswith(b"@"):
+            yield from read_fastq(stream, content, path)
+        elif content.startswith(b"BAM\1"):
+            from cdsift.formats.reads import read_with_pysam  # other jobs start faster without pysam
 
             yield from read_with_pysam(stream, content, path)
         elif content or len(head) == _HEAD_BYTES:
             raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, 1)
 
 
-def read_genome(path: PathLike) -> Iterator[tuple[str, Bytes]]:
-    """Each sequence's header and letters. Names must be unique, as coordinates refer to them."""
+def read_genome_batches(path: PathLike) -> Iterator[Records]:
+    """Names must be unique, as coordinates refer to them."""
     seen: set[str] = set()
     for records in read_records(path):
-        for name in map(id_of, records.headers):
-            if name in seen:
-                raise InputError(f"duplicate sequence name {name!r}; names in a genome must be unique", path)
+        for name in records.ids:
+            if name in seen or not name:
+                cause = f"duplicate sequence name {name!r}" if name else "a sequence has no name"
+                raise InputError(f"{cause}; names in a genome must be unique", path)
             seen.add(name)
-        yield from records
+        yield records
         del records  # or a chromosome would stay in memory while the next is read
+
+
+def read_genome(path: PathLike) -> Iterator[tuple[str, Bytes]]:
+    """Each sequence's header and letters."""
+    return chain.from_iterable(read_genome_batches(path))

@@ -1,15 +1,26 @@
 """YAML settings, checked against a dataclass."""
 
+import re
 import reprlib
 from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NewType, TypeVar, get_args, get_origin, get_type_hints
 
 from cdsift.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike, read_document
 
 T = TypeVar("T")
-_KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text", Path: "a path"}
+NameOrPath = NewType("NameOrPath", str)
+"""A built-in name, or a YAML file."""
+
+_KIND_NAMES = {
+    NameOrPath: "a name or a path",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    str: "text",
+    Path: "a path",
+}
 
 
 def read_mapping(path: PathLike) -> dict[str, Any]:
@@ -37,6 +48,8 @@ def _convert(key: str, value: Any, kind: Any, path: PathLike) -> Any:
         expected = "one of " + ", ".join(get_args(kind))
     elif kind is Path and isinstance(value, str):
         return Path(path).parent / Path(value).expanduser()
+    elif kind is NameOrPath and isinstance(value, str):
+        return str(Path(path).parent / value) if re.search(r"/|\.ya?ml", value) else value
     elif type(value) is kind or (type(value) is int and kind in (float, str)):
         return kind(value)
     else:

@@ -12,7 +12,7 @@ import numpy as np
 
 from cdsift.arrays import Floats
 from cdsift.errors import InputError
-from cdsift.formats.inputs import PathLike, describe_content, read_lines
+from cdsift.formats.inputs import BED, PathLike, describe_content, read_lines
 from cdsift.formats.table_writer import FORMULA_STARTS, MISSING
 
 _MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
@@ -63,6 +63,11 @@ def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
         raise InputError("the table is empty; it needs a header row", path)
     if first.startswith((">", "<!", "<html", "PK\x03")):
         raise InputError(f"expected a table, but this looks like {describe_content(first.encode())}", path)
+    if describe_content(first.encode()) == BED and len(first.split("\t")) < 10:
+        raise InputError(
+            "expected a table with a header, but this looks like BED; judge a scan with --genome and --annotation",
+            path,
+        )
     delimiter = "\t" if "\t" in first else max(",;", key=first.count)
     reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
 

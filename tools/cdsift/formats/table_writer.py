@@ -1,18 +1,18 @@
 """Write TSV. Numbers are formatted an array at a time, as formatting them one by one would dominate a run."""
 
-import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints
+from cdsift.arrays import Bytes, Floats, Ints
 
 MISSING = "NA"
-Cells = list[str]
-"""A column as text, a cell a row. Cells of several neighbouring columns may come joined by tabs."""
+Cells = list[str] | Bytes
+"""One column or more: a string a row, or a matrix of bytes by rows in which zeros are padding."""
 
 FORMULA_STARTS = "=+-@"
-_NEEDS_CARE = re.compile(r"\n['=+@-]|[\t\r\"]")
 
 
 def _protect(text: str) -> str:
@@ -24,20 +24,24 @@ def _protect(text: str) -> str:
     return text
 
 
-def text_cells(texts: Sequence[str]) -> Cells:
+def text_cells(texts: Sequence[str]) -> list[str]:
     """For text that came from users."""
-    joined = "\n" + "\n".join(texts)
-    if _NEEDS_CARE.search(joined) or joined.count("\n") > len(texts):
+    joined = "".join(texts)
+    if any(character in joined for character in '\t\r\n"') or (
+        any(character in joined for character in FORMULA_STARTS)
+        and not {text[:1] for text in texts}.isdisjoint(FORMULA_STARTS + "'")
+    ):
         return [_protect(text) for text in texts]
     return list(texts)
 
 
 def choice_cells(indices: Ints, choices: Sequence[str]) -> Cells:
-    return np.array(choices, object)[indices].tolist()
+    table = np.array([f"{choice}\t".encode() for choice in choices])
+    return table.view(np.uint8).reshape(len(choices), -1).take(indices, axis=0).T
 
 
 def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
-    """One column, or a matrix whose rows come joined by tabs. Values that are not finite become NA."""
+    """One column, or a matrix of several. Values that are not finite become NA."""
     if not len(values):
         return []
     matrix = np.asarray(values, np.float64).reshape(len(values), -1)
@@ -61,16 +65,29 @@ def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
     cells[:, missing] = 0
     cells[0, missing], cells[1, missing] = MISSING.encode()
     cells[-1] = ord("\t")
-    cells[-1, :, -1] = ord("\n")
-    return np.moveaxis(cells, 0, -1).tobytes().translate(None, b"\0").decode().split("\n")[:-1]
+    return np.moveaxis(cells, 2, 0).reshape(-1, len(matrix))
 
 
 def format_header(names: Sequence[str]) -> bytes:
     return ("\t".join(text_cells(names)) + "\n").encode()
 
 
+def _as_lines(matrices: list[Bytes]) -> list[str]:
+    # Each cell ends with a tab; the last one's makes way for the line break.
+    text = (
+        np.vstack((*matrices, np.full(matrices[0].shape[1], ord("\n"), np.uint8)))
+        .T.tobytes()
+        .translate(None, b"\0")
+    )
+    return text.decode().split("\t\n")[:-1]
+
+
 def format_rows(columns: Iterable[Cells]) -> bytes:
-    rows = "\n".join(map("\t".join, zip(*columns, strict=True)))
+    parts: list[list[str]] = []
+    for is_text, run in groupby(columns, lambda cells: isinstance(cells, list)):
+        alike: list[Any] = list(run)
+        parts += alike if is_text else [_as_lines(alike)]
+    rows = "\n".join(map("\t".join, zip(*parts, strict=True)))
     return (rows + "\n").encode() if rows else b""
 
 

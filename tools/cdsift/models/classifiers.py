@@ -14,6 +14,7 @@ class Classifier(ABC):
     """Subclasses are dataclasses whose fields are all that was learned. They are listed in `feature_model`."""
 
     kind: ClassVar[str]
+    score_floor: ClassVar[float] = -np.inf
 
     @abstractmethod
     def decide(self, features: Floats) -> Floats:

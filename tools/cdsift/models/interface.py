@@ -2,19 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
 
 from cdsift.arrays import Floats, Ints
 from cdsift.datasets.folds import Examples
+from cdsift.errors import UsageError
 from cdsift.features.interface import Workspace
 from cdsift.formats.model_file import Document
 
 SCORE_DECIMALS = 4
 POSITIVE, NEGATIVE, UNCERTAIN = 0, 1, 2
 NO_FRAME = -1
+
+
+def require_model_name(name: str | None) -> None:
+    if "@" in (name or ""):
+        raise UsageError("a model's name cannot hold '@', which parts it from the species in tables")
+
+
+def probability(log_odds: Floats) -> Floats:
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,14 @@ class Training:
 
 
 @dataclass(frozen=True)
+class Stretches:
+    """The whole codons on which each score rests, as offsets on the sequence as given."""
+
+    starts: Ints
+    ends: Ints
+
+
+@dataclass(frozen=True)
 class Scores:
     """One value a sequence."""
 
@@ -67,6 +85,7 @@ class Scores:
     """1, -1, or 0 where the model cannot tell."""
     frame: Ints
     """Bases before the first whole codon on that strand, or NO_FRAME."""
+    stretches: Stretches | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +93,8 @@ class Model(ABC):
     """Subclasses are frozen dataclasses of plain data, listed in `registry`."""
 
     kind: ClassVar[str]
+    finds_stretches: ClassVar[bool] = False
+    """Whether its scores come with stretches, and are calibrated log odds."""
     name: str
     training: Training
 
@@ -94,6 +115,11 @@ class Model(ABC):
         """Roughly how many numbers scoring holds for each sequence, which sets the batch size."""
         return 16
 
+    @property
+    def score_floor(self) -> float:
+        """In a scan, no window counts for less than this, so that one repeat cannot outvote the exon beside it."""
+        return -np.inf
+
     def require_usable(self) -> None:  # noqa: B027
         """Raises InputError if the model cannot be applied to raw sequence."""
 
@@ -112,3 +138,15 @@ class Model(ABC):
         """A sequence with under half the bases of the shortest training example is not called."""
         is_uncertain = np.isnan(score) | (2 * known_bases < self.training.shortest)
         return np.where(is_uncertain, UNCERTAIN, np.where(score > 0, POSITIVE, NEGATIVE))
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """A model trained on all the examples, and each example's score from one that did not see its group."""
+
+    model: Model
+    examples: Examples
+    folds: Ints
+    scores: Floats
+    features: dict[str, Floats] = field(default_factory=dict)
+    """Further out-of-fold columns, on which another model can be stacked."""

@@ -1,15 +1,19 @@
 """The kinds of model, and their way to and from a model file."""
 
 from dataclasses import asdict
+from pathlib import Path
 
 from cdsift.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.model_file import Document, format_document, parse_document
 from cdsift.formats.outputs import open_output
 from cdsift.models.feature_model import FeatureModel
+from cdsift.models.frame.model import FrameModel
 from cdsift.models.interface import Model, Training
+from cdsift.models.markov_model import MarkovModel
 
-KINDS: dict[str, type[Model]] = {model.kind: model for model in (FeatureModel,)}
+BUNDLED = Path(__file__).parent.parent / "resources" / "model.json"
+KINDS: dict[str, type[Model]] = {model.kind: model for model in (FeatureModel, MarkovModel, FrameModel)}
 
 
 def format_model(model: Model) -> bytes:
@@ -29,8 +33,8 @@ def save_model(model: Model, path: PathLike) -> None:
         stream.write(format_model(model))
 
 
-def load_model(path: PathLike) -> Model:
-    """Read a model file, and check that the model can be applied to sequences."""
+def load_model(path: PathLike = BUNDLED) -> Model:
+    """Read a model file, by default the bundled one, and check that it can be applied to sequences."""
     document = parse_document(path)
     try:
         model = _from_document(document)

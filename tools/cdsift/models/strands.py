@@ -14,15 +14,20 @@ def both_strand_offset(forward: Floats, reverse: Floats, is_positive: Mask) -> f
     """How much taking the better strand lifts the scores, from out-of-fold scores on each strand.
 
     The better of two tries is higher for negatives too, so zero would no longer part the classes. The offset
-    moves the boundary to the same place between the class means, in units of their spreads, as on one strand.
+    is the threshold that shares the errors between the classes as zero does on the sense strand alone.
     """
+    better = np.fmax(forward, reverse)
+    distinct = np.unique(better)
+    thresholds = (distinct[1:] + distinct[:-1]) / 2 if len(distinct) > 1 else distinct
 
-    def balance_point(scores: Floats) -> float:
-        positive, negative = scores[is_positive], scores[~is_positive]
-        weight = (negative.std() + 1e-9) / (positive.std() + negative.std() + 2e-9)
-        return float(negative.mean() + weight * (positive.mean() - negative.mean()))
+    def imbalance(scores: Floats, at: Floats) -> Floats:
+        missed, refused = (
+            np.searchsorted(np.sort(scores[side]), at, "right") for side in (is_positive, ~is_positive)
+        )
+        return (missed + 1) / ((~is_positive).sum() - refused + 1)
 
-    return round(balance_point(np.maximum(forward, reverse)) - balance_point(forward), SCORE_DECIMALS)
+    wanted = imbalance(forward, np.zeros(1))
+    return round(float(np.interp(wanted, imbalance(better, thresholds), thresholds)[0]), SCORE_DECIMALS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, starmap
 from typing import BinaryIO, Literal
 
 from cdsift.arrays import Bytes
@@ -19,6 +19,8 @@ from cdsift.formats.sequences import read_genome
 from cdsift.steps.summaries import left_out_clause
 
 Protocol = Literal["default", "paper"]
+Labelled = tuple[str, Bytes, list[Segment]]
+"""A sequence's name, letters and segments."""
 DEFAULT_CLASSES = (CODING, NONCODING)
 
 # Of a genome larger than this, the paper's authors keep only the first sequences.
@@ -59,7 +61,7 @@ class _ParentsJob:
         return features
 
     def write(self, stream: BinaryIO, name: str, sequence: Bytes, segments: list[Segment]) -> None:
-        self.sequences_used += 1
+        self.sequences_used += bool(segments)
         for segment in segments:
             class_name = segment.class_name
             self.segments[class_name] += 1
@@ -69,21 +71,20 @@ class _ParentsJob:
             label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
             write_record(stream, label, segment.letters(sequence))
 
+    def label(self, header: str, sequence: Bytes) -> Labelled:
+        name, features = id_of(header), self.features_of(header, len(sequence))
+        if features is None or not len(sequence):
+            return name, sequence, []
+        return name, sequence, default_segments(name, sequence, features, self.classes, self.left_out)
+
     def run_default(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
-        for header, sequence in genome:
-            if (features := self.features_of(header, len(sequence))) and len(sequence):
-                name = id_of(header)
-                self.write(
-                    stream,
-                    name,
-                    sequence,
-                    default_segments(name, sequence, features, self.classes, self.left_out),
-                )
+        for name, sequence, segments in starmap(self.label, genome):
+            self.write(stream, name, sequence, segments)
             del sequence  # before the next chromosome is read
 
     def run_paper(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
         # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
-        waiting: list[tuple[str, Bytes, list[Segment]]] = []
+        waiting: list[Labelled] = []
         for header, sequence in genome:
             name, features = id_of(header), self.features_of(header, len(sequence))
             if features is None:
@@ -120,6 +121,13 @@ class _ParentsJob:
     def summary(self) -> str:
         written = ", ".join(f"{self.segments[c]:,} {c} segments ({self.bases[c]:,} bp)" for c in self.classes)
         return f"{written} from {self.sequences_used:,} sequences{left_out_clause(self.left_out)}"
+
+
+def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[Labelled]:
+    """Every sequence, with its coding and non-coding segments by the default rule."""
+    job = _ParentsJob(Annotation(annotation), DEFAULT_CLASSES, None)
+    yield from starmap(job.label, read_genome(genome))
+    job.require_matching_names(genome)
 
 
 def write_parents(

@@ -1,14 +1,17 @@
 """roc-report."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
 from cdsift.evaluation.centroids import read_centroids
 from cdsift.evaluation.report import OPTIONAL_FILES, Report, render
 from cdsift.evaluation.results import read_results, reconcile
+from cdsift.evaluation.scans import judge_scans
 from cdsift.evaluation.summaries import median
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.outputs import Outputs, require_folder
+from cdsift.steps.parents import labelled_sequences
 
 
 def write_report_files(
@@ -23,8 +26,9 @@ def write_report_files(
                 outputs.remove(folder / name)
     auc = median(report.results, "auc")
     count = len(report.results)
+    figures = f"AUC {auc:.3f}, MCC {median(report.results, 'mcc'):.3f}"
     return (
-        f"AUC {auc:.3f}" if count == 1 else f"{count:,} results, median AUC {auc:.3f}"
+        figures if count == 1 else f"{count:,} results, median {figures}"
     ) + f"; see {folder / 'report.html'}"
 
 
@@ -36,14 +40,24 @@ def write_report(
     classes: Sequence[str] | None = None,
     threshold: float = 0.0,
     names: Sequence[str] = (),
+    reference: tuple[PathLike, PathLike] | None = None,
 ) -> str:
-    """`names` go with the tables in order, for tables that do not name their model."""
+    """`names` go with the tables in order, for tables that do not name their model.
+
+    With a `reference` genome and annotation, the tables are scans, as BED or bedGraph.
+    """
     require_folder(folder)
-    name_of = dict(enumerate(names))
-    results = [
-        one for n, path in enumerate(tables) for one in read_results(path, classes, threshold, name_of.get(n))
+    named = [
+        (path, name or Path(str(path)).stem)
+        for path, name in zip(tables, chain(names, repeat("")), strict=False)
     ]
+    if reference:
+        results = judge_scans(named, labelled_sequences(*reference), threshold)
+    else:
+        results = [one for path, name in named for one in read_results(path, classes, threshold, name)]
     centroids = [one for path in profiles for one in read_centroids(path)]
     return write_report_files(
-        Report(reconcile(results), title, threshold, centroids), folder, [*tables, *profiles]
+        Report(reconcile(results), title, threshold, centroids),
+        folder,
+        [*tables, *profiles, *(reference or ())],
     )

@@ -3,7 +3,7 @@ process CDSIFT_CODINGSCORE {
     label 'process_low'
 
     conda "${moduleDir}/environment.yml"
-    container params.cdsift_image
+    container "${params.cdsift_image}"
 
     input:
     tuple val(meta), path(sequences, stageAs: 'input/sequences'), path(models, stageAs: 'input/model*', arity: '0..*')

@@ -3,7 +3,7 @@ process CDSIFT_GTFTOPARENTS {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container params.cdsift_image
+    container "${params.cdsift_image}"
 
     input:
     tuple val(meta), path(genome, stageAs: 'input/genome'), path(annotation, stageAs: 'input/annotation')

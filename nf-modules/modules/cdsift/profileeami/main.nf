@@ -3,7 +3,7 @@ process CDSIFT_PROFILEEAMI {
     label 'process_low'
 
     conda "${moduleDir}/environment.yml"
-    container params.cdsift_image
+    container "${params.cdsift_image}"
 
     input:
     tuple val(meta), path(sequences, stageAs: 'input/sequences')

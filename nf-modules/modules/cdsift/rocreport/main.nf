@@ -3,7 +3,7 @@ process CDSIFT_ROCREPORT {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container params.cdsift_image
+    container "${params.cdsift_image}"
 
     input:
     tuple val(meta), path(tables, stageAs: 'input/scores*'), path(profiles, stageAs: 'input/profiles*', arity: '0..*')

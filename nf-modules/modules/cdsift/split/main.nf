@@ -3,7 +3,7 @@ process CDSIFT_SPLIT {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container params.cdsift_image
+    container "${params.cdsift_image}"
 
     input:
     tuple val(meta), path(sequences, stageAs: 'input/sequences')

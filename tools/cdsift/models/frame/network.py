@@ -1,0 +1,60 @@
+"""A small neural network whose arithmetic is exact.
+
+Weights and activations lie on a binary grid, so every sum is exact in single precision. A result then does
+not depend on the order of the sums, which varies with the batch and the processor.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cdsift.arrays import Floats, Ints
+from cdsift.features.codons import READINGS
+from cdsift.formats.model_file import Document, finite_array
+from cdsift.models.frame.evidence import INPUTS, STEPS_A_UNIT
+
+OUTPUTS = READINGS + 1
+"""The six readings, as turned, and then non-coding."""
+_WEIGHT_STEPS = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    weights: list[Ints]
+    biases: list[Ints]
+
+    @classmethod
+    def rounded(cls, weights: list[Floats], biases: list[Floats]) -> "Network":
+        def on_grid(layers: list[Floats], steps: int) -> list[Ints]:
+            return [np.rint(layer * steps).astype(np.int64) for layer in layers]
+
+        return cls(on_grid(weights, _WEIGHT_STEPS), on_grid(biases, STEPS_A_UNIT))
+
+    @cached_property
+    def _layers(self) -> list[tuple[Floats, Floats]]:
+        pairs = zip(self.weights, self.biases, strict=True)
+        return [
+            ((weights / _WEIGHT_STEPS).astype(np.float32), biases.astype(np.float32))
+            for weights, biases in pairs
+        ]
+
+    def logits(self, inputs: Floats) -> Floats:
+        """OUTPUTS by sequences."""
+        *hidden, (last_weights, last_biases) = self._layers
+        for weights, biases in hidden:
+            inputs = inputs @ weights
+            inputs += biases
+            np.rint(np.maximum(inputs, 0, out=inputs), out=inputs)
+        return (last_weights.T @ inputs.T + last_biases[:, None]) / STEPS_A_UNIT
+
+    @classmethod
+    def from_document(cls, document: Document) -> "Network":
+        network, width = cls([], []), INPUTS
+        for weights, biases in zip(document["weights"], document["biases"], strict=True):
+            network.weights.append(finite_array(weights, width, -1).astype(np.int64))
+            width = network.weights[-1].shape[1]
+            network.biases.append(finite_array(biases, width).astype(np.int64))
+        if width != OUTPUTS:
+            raise ValueError(f"the network has {width} outputs, not {OUTPUTS}")
+        return network

@@ -1,0 +1,1 @@
+"""Locate coding regions along long sequences."""
