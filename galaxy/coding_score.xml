@@ -13,28 +13,46 @@
                 --model '$one'
             #end if
         #end for
+        #if 'records' in str($extras)
+            --coding-fasta '$records'
+        #end if
+        #if 'proteins' in str($extras)
+            --proteins '$proteins'
+        #end if
+        --genetic-code '$advanced.genetic_code'
         --strand '$advanced.strand'
         $advanced.scores_only
         @THREADS@
     ]]></command>
     <inputs>
         <expand macro="sequences"/>
-        <param argument="--model" type="data" format="json" multiple="true" label="Models" help="From any cdsift training tool. Several are applied in one pass."/>
+        <param argument="--model" type="data" format="json" multiple="true" optional="true" label="Your own models" help="Leave this empty to use the ready model, which suits any species."/>
+        <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Also write">
+            <option value="records">The sequences called coding</option>
+            <option value="proteins">Their translations</option>
+        </param>
         <section name="advanced" title="Advanced options">
-            <param argument="--strand" type="select" label="Strands to try">
-                <option value="both" selected="true">Both</option>
-                <option value="forward">Only the sequence as given, which is known to be the sense strand</option>
+            <param argument="--genetic-code" type="select" label="Genetic code" help="For translations and stretch ends. The calls do not depend on it.">
+                <option value="1" selected="true">1: standard</option>
+                <option value="4">4: Mycoplasma, where TGA is tryptophan</option>
+                <option value="11">11: bacteria and archaea</option>
             </param>
+            <expand macro="strands"/>
             <param argument="--scores-only" type="boolean" truevalue="--scores-only" falsevalue="" label="Write only the scores" help="This keeps the table small when there are many models."/>
         </section>
     </inputs>
     <outputs>
         <data name="scores" format="tsv" label="${tool.name} on ${on_string}: scores"/>
+        <data name="records" format="fasta" label="${tool.name} on ${on_string}: coding sequences">
+            <filter>extras and 'records' in extras</filter>
+        </data>
+        <data name="proteins" format="fasta" label="${tool.name} on ${on_string}: translations">
+            <filter>extras and 'proteins' in extras</filter>
+        </data>
     </outputs>
     <tests>
         <test expect_failure="true" expect_exit_code="1">
             <param name="sequences" value="protein.fa" ftype="fasta"/>
-            <param name="model" value="model.json" ftype="json"/>
             <assert_stderr>
                 <has_text text="this looks like protein"/>
             </assert_stderr>
@@ -43,17 +61,18 @@
     <help><![CDATA[
 **What it does**
 
-Says of each sequence whether it codes for protein. It needs no alignment and no reading frame.
+Says of each read, contig or transcript whether it codes for protein, on which strand and in which frame. It needs
+no training, no alignment and no related genome. A sequence over 320 bp is judged by its best coding stretch.
 
 **Example**
 
 A row for each sequence. A score above zero means coding; *uncertain* means too short to call::
 
-  id     length  score    call       strand
-  read1  150     1.2504   coding     -
-  read2  150     -0.8310  noncoding  +
+  id     length  score    call       strand  frame  probability  start  end
+  read1  150     4.2504   coding     -       1      0.9859       3      149
+  read2  150     -2.8310  noncoding  +       0      0.0557       1      150
     ]]></help>
     <citations>
-        <expand macro="ami_citation"/>
+        <expand macro="cdsift_citation"/>
     </citations>
 </tool>

@@ -89,6 +89,36 @@
         #end if
     ]]></token>
 
+    <xml name="labelled">
+        <param name="labelled" type="data" format="@FASTA@" label="Labelled sequences" help="From cdsift sample fragments."/>
+    </xml>
+
+    <xml name="strands">
+        <param argument="--strand" type="select" label="Strands to try">
+            <option value="both" selected="true">Both</option>
+            <option value="forward">Only the sequence as given, which is known to be the sense strand</option>
+        </param>
+    </xml>
+
+    <xml name="feature_tables">
+        <param name="table" type="data" format="@TABLE@" label="Feature table" help="Profiles of labelled fragments, or the scores of Markov chains. A collection trains one model for each element."/>
+        <param name="more_tables" type="data" format="@TABLE@" multiple="true" optional="true" label="Further tables for the same fragments" help="They are joined on id."/>
+        <param argument="--base-model" type="data" format="json" multiple="true" optional="true" label="Markov models behind those tables" help="Needed only to stack the scores of cdsift train Markov chains."/>
+    </xml>
+    <token name="@FEATURE_TABLES@"><![CDATA[
+        '$table'
+        #for $other in $more_tables
+            #if $other
+                '$other'
+            #end if
+        #end for
+        #for $base in $base_model
+            #if $base
+                --base-model '$base'
+            #end if
+        #end for
+    ]]></token>
+
     <xml name="training_options">
         <expand macro="class_pair"/>
         <expand macro="text" argument="--name" label="Model name" help="What reports call the model. By default, its method."/>
@@ -116,5 +146,22 @@
             author = {Newcomb, Garin and Sayood, Khalid},
             title = {Use of Average Mutual Information and Derived Measures to Find Coding Regions},
             journal = {Entropy}, volume = {23}, pages = {1324}, year = {2021}, doi = {10.3390/e23101324}}</citation>
+    </xml>
+    <xml name="bamm_citation">
+        <citation type="bibtex">@article{shepard2012,
+            author = {Shepard, Samuel S. and others},
+            title = {Exploiting mid-range {DNA} patterns for sequence classification: binary abstraction {M}arkov models},
+            journal = {Nucleic Acids Research}, year = {2012}, doi = {10.1093/nar/gks154}}</citation>
+    </xml>
+    <xml name="ar_citation">
+        <citation type="bibtex">@inproceedings{akhtar2007,
+            author = {Akhtar, Mahmood and Ambikairajah, Eliathamby and Epps, Julien},
+            title = {Comprehensive Autoregressive Modeling for Classification of Genomic Sequences},
+            booktitle = {ICICS}, year = {2007}, doi = {10.1109/ICICS.2007.4449750}}</citation>
+    </xml>
+    <xml name="cdsift_citation">
+        <citation type="bibtex">@misc{cdsift,
+            author = {{The cdsift developers}},
+            title = {cdsift: tell protein-coding from non-coding {DNA}}, year = {2027}}</citation>
     </xml>
 </macros>

@@ -18,6 +18,10 @@
                 --profiles '$table'
             #end if
         #end for
+        #if $scan.genome and $scan.annotation
+            --genome '$scan.genome'
+            --annotation '$scan.annotation'
+        #end if
         #if $advanced.title
             --title ${shlex.quote(str($advanced.title))}
         #end if
@@ -25,9 +29,13 @@
         @CLASS_PAIR@
     ]]></command>
     <inputs>
-        <param name="tables" type="data" format="@TABLE@" multiple="true" label="Score tables" help="From a cdsift tool, or any table with label and score columns."/>
+        <param name="tables" type="data" format="@TABLE@,bed,bedgraph" multiple="true" label="Score tables" help="From a cdsift tool, or any table with label and score columns."/>
         <param name="more_tables" type="data" format="@TABLE@" multiple="true" optional="true" label="Further score tables" help="For a second collection, such as cross-species scores beside cross-validation scores."/>
         <param argument="--profiles" type="data" format="@TABLE@" multiple="true" optional="true" label="AMI profiles" help="To draw each class's mean profile."/>
+        <section name="scan" title="Judge a scan base by base" help="Give BED or bedGraph files as the score tables.">
+            <param argument="--genome" type="data" format="@FASTA@" optional="true" label="The genome that was scanned"/>
+            <param argument="--annotation" type="data" format="gtf,gff3,gff,gff3.gz" optional="true" label="Its annotation"/>
+        </section>
         <section name="advanced" title="Advanced options">
             <expand macro="text" argument="--title" label="Title" help="For the HTML report."/>
             <param argument="--threshold" type="float" value="0" label="Threshold" help="Scores above it count as coding calls. Use 0.5 for another program's probabilities."/>

@@ -7,26 +7,30 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         #import shlex
-        cdsift svm-train '$table'
-        #for $other in $more_tables
-            #if $other
-                '$other'
-            #end if
-        #end for
+        cdsift svm-train
+        @FEATURE_TABLES@
         --classifier '$classifier'
+        --kernel '$kernel'
+        #if str($advanced.best)
+            --best $advanced.best
+        #end if
         #if str($advanced.cost)
             --cost $advanced.cost
         #end if
         @TRAINING@
     ]]></command>
     <inputs>
-        <param name="table" type="data" format="@TABLE@" label="Feature table" help="Profiles of labelled fragments. A collection trains one model for each element."/>
-        <param name="more_tables" type="data" format="@TABLE@" multiple="true" optional="true" label="Further tables for the same fragments" help="They are joined on id."/>
+        <expand macro="feature_tables"/>
         <param argument="--classifier" type="select" label="Classifier">
             <option value="svm" selected="true">Support vector machine</option>
             <option value="centroid">Nearest class centroid: simpler, and less accurate</option>
         </param>
+        <param argument="--kernel" type="select" label="Kernel">
+            <option value="linear" selected="true">Linear: for profiles</option>
+            <option value="poly">Cubic: for stacking the scores of Markov chains</option>
+        </param>
         <section name="advanced" title="Advanced options">
+            <param argument="--best" type="integer" optional="true" min="1" label="Keep only the best few inputs" help="How many of the chains and profiles to keep. They are chosen inside each fold."/>
             <param argument="--cost" type="float" optional="true" min="0" label="Penalty for errors (C)" help="Leave it empty for the default."/>
             <expand macro="training_options"/>
         </section>
@@ -67,5 +71,6 @@ Profiles of 2,000 coding and 2,000 non-coding fragments give:
     ]]></help>
     <citations>
         <expand macro="ami_citation"/>
+        <expand macro="bamm_citation"/>
     </citations>
 </tool>

@@ -9,6 +9,7 @@ from pathlib import Path
 import cdsift
 
 EXAMPLE = Path(cdsift.__file__).parent / "resources" / "example"
+TEST_DATA = Path(__file__).parent.parent / "galaxy" / "test-data"
 STOPS = ("TAA", "TAG", "TGA")
 SENSE_CODONS = [codon for codon in map("".join, product("ACGT", repeat=3)) if codon not in STOPS]
 

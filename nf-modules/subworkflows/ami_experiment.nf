@@ -1,4 +1,4 @@
-include { CDSIFT_FRAGMENTSAMPLER } from '../modules/cdsift/fragmentsampler/main'
+include { FRAGMENTS_BY_LENGTH } from './fragments'
 include { CDSIFT_PROFILEEAMI } from '../modules/cdsift/profileeami/main'
 include { CDSIFT_SVMTRAIN } from '../modules/cdsift/svmtrain/main'
 include { CDSIFT_CODINGSCORE } from '../modules/cdsift/codingscore/main'
@@ -11,18 +11,7 @@ workflow AMI_EXPERIMENT {
     grid // map of lists: lengths, profiles, max_lags, classifiers; and count, contiguous, folds, seed, across
 
     main:
-    CDSIFT_FRAGMENTSAMPLER(
-        parents.combine(channel.fromList(grid.lengths)).map { meta, fasta, length ->
-            def args = "--length ${length} --count ${grid.count} --seed ${grid.seed} --min-groups ${grid.folds}${grid.contiguous ? ' --contiguous' : ''}"
-            [meta + [id: "${meta.id}_${length}bp".toString(), length: length, args: args.toString()], fasta]
-        }
-    )
-    def fragments = CDSIFT_FRAGMENTSAMPLER.out.fragments.filter { meta, fasta ->
-        if (fasta.size() == 0) {
-            log.warn("${meta.species} at ${meta.length} bp was left out: too few fragments for ${grid.folds} folds")
-        }
-        fasta.size() > 0
-    }
+    def fragments = FRAGMENTS_BY_LENGTH(parents, grid)
 
     CDSIFT_PROFILEEAMI(
         fragments.combine(channel.fromList([grid.profiles, grid.max_lags].combinations())).map { meta, fasta, profile, lag ->
@@ -32,7 +21,7 @@ workflow AMI_EXPERIMENT {
     CDSIFT_SVMTRAIN(
         CDSIFT_PROFILEEAMI.out.profiles.combine(channel.fromList(grid.classifiers)).map { meta, table, classifier ->
             def args = "--classifier ${classifier} --folds ${grid.folds} --seed ${grid.seed}"
-            [meta + [id: "${meta.id}_${classifier}".toString(), args: args.toString()], table]
+            [meta + [id: "${meta.id}_${classifier}".toString(), args: args.toString()], table, []]
         }
     )
 

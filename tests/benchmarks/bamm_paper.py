@@ -31,7 +31,7 @@ PAGE = "results-bamm.md"
 def experiment(name, more=""):
     """M by model and sampling."""
     (FOLDER / f"{name}.yaml").write_text(
-        f"experiment: {name}\nsamples: samples.tsv\nextra_coding: exons.fa\n{more}"
+        f"experiment: {name}\nsamples: samples.tsv\nextra_coding: exons.fa\nbases: 20000000\n{more}"
     )
     run("cdsift", "run", FOLDER / f"{name}.yaml", "-o", FOLDER / name)
     rows = read_tsv(FOLDER / name / "metrics.tsv")

@@ -5,7 +5,8 @@ import gzip
 import pysam
 import pytest
 
-from tests.builders import fasta, parse_tsv, random_dna
+import cdsift
+from tests.builders import TEST_DATA, fasta, parse_tsv, random_dna
 
 TEXTS = {
     "sp|a|1": random_dna(200, 1),
@@ -39,6 +40,9 @@ FORMS = {
     "fastq": FASTQ,
     "fastq, gzip": gzip.compress(FASTQ.encode()),
     "fastq from windows": "\ufeff" + FASTQ.replace("\n", "\r\n") + "\r\n",
+    "wrapped fastq": "".join(
+        f"@{name}\n{text[:50]}\n{text[50:]}\n+\n{'I' * len(text)}\n" for name, text in TEXTS.items()
+    ),
     "fastq, no final newline": FASTQ.rstrip(),
     "fasta from windows": "\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(),
     "ragged": "\n"
@@ -64,9 +68,9 @@ BAD = {
 }
 
 
-@pytest.fixture(params=["profile-eami", "coding-score --model {model}"])
-def reader(request, yeast):
-    return request.param.format(model=yeast / "model.json")
+@pytest.fixture(params=["profile-eami", "profile-ar", "coding-score"])
+def reader(request):
+    return request.param
 
 
 def content_of(form, shell):
@@ -101,3 +105,57 @@ def test_reads_with_one_id_get_a_row_each(shell, reader):
 def test_threads_change_no_byte(shell, reader):
     shell.write("in.fa", fasta([random_dna(500 + n, n) for n in range(50)]) * 200)
     assert shell(reader, "in.fa", "-o", "-", "--threads", "2") == shell(reader, "in.fa", "-o", "-")
+
+
+@pytest.fixture(scope="module")
+def other_readers(yeast):
+    """The rest of the tools that read sequences: a command, and the clean file that it reads as {}."""
+    genome = TEST_DATA / "yeast.fa.gz"
+    annotation, fragments = TEST_DATA / "yeast.gff3", yeast / "fragments.fa"
+    return {
+        "gtf-to-parents": (f"gtf-to-parents {{}} {annotation} -o -", genome),
+        "fragment-sampler": ("fragment-sampler {} -o - --count 20", fragments),
+        "bamm-train": ("bamm-train {} -o - --scheme gt --order 2", fragments),
+        "bamm-search": ("bamm-search {} -o - --level 1", fragments),
+        "frame-train": ("frame-train {} -o - --examples 4000 --epochs 1", TEST_DATA / "parents.fa.gz"),
+        "coding-scan": ("coding-scan {} --regions -", genome),
+    }
+
+
+OTHER_READERS = (
+    "gtf-to-parents",
+    "fragment-sampler",
+    "bamm-train",
+    "bamm-search",
+    "frame-train",
+    "coding-scan",
+)
+
+
+@pytest.mark.parametrize("tool", OTHER_READERS)
+def test_every_other_tool_reads_a_file_with_all_the_quirks_at_once(shell, other_readers, tool):
+    command, clean = other_readers[tool]
+    found = cdsift.read_sequences(clean)
+    spellings = (text.lower().replace("t", "u") for text in found.sequences)
+    quirky = fasta(
+        {str(label): f"{text[:7]}\n\n{text[7:]}" for label, text in zip(found.labels, spellings, strict=True)}
+    )
+    content = gzip.compress(("\ufeff" + quirky.replace("\n", "\r\n").rstrip()).encode())
+    assert shell(command.format("-"), input=content) == shell(command.format(clean))
+
+
+@pytest.mark.parametrize("tool", OTHER_READERS)
+def test_every_other_tool_names_a_bad_file(shell, other_readers, tool):
+    for name in ("protein", "joined", "truncated gzip", "html"):
+        form, words = BAD[name]
+        message = shell.fails(other_readers[tool][0].format(shell.write("in.dat", form)))
+        assert all(word in message for word in ["in.dat", *words]), message
+    if tool != "coding-scan":
+        assert "empty" in shell.fails(other_readers[tool][0].format(shell.write("in.dat", "")))
+
+
+def test_split_keeps_every_record_in_order(shell):
+    shell("cdsift split -o chunks --bases 200", shell.write("in.fastq", FASTQ))
+    chunks = sorted((shell.folder / "chunks").iterdir())
+    assert len(chunks) == 3
+    assert "".join(path.read_text() for path in chunks).replace(" note", "") == CLEAN

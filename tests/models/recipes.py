@@ -8,6 +8,21 @@ RECIPES = {
         "features",
         ["profile-eami fragments.fa -o eaami.tsv", "svm-train eaami.tsv --classifier centroid"],
     ),
+    "markov": ("markov", ["bamm-train fragments.fa --scheme ba3 dup mm3 --order 4"]),
+    "stack": (
+        "features",
+        [
+            "bamm-train fragments.fa -o bamm.json --scores bamm.tsv --scheme ap3,yr,mm2 --order 3",
+            "profile-eami fragments.fa -o ami.tsv --profile ami --max-lag 4",
+            "profile-ar fragments.fa -o hybrid.tsv --features hybrid",
+            "svm-train bamm.tsv ami.tsv hybrid.tsv --kernel poly",
+        ],
+    ),
+    "mixtures": (
+        "features",
+        ["profile-ar fragments.fa -o ar.tsv --mapping indicator --order 3", "gmm-train ar.tsv"],
+    ),
+    "frame": ("frame", ["frame-train parents.fa --examples 30000"]),
 }
 
 

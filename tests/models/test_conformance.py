@@ -58,7 +58,7 @@ def test_a_score_does_not_depend_on_its_neighbours(model, unseen):
 
 
 def test_odd_records_get_a_row_and_no_false_certainty(model_path, shell):
-    texts = ["", "A", "N" * 200, "ACGTACGTAC", random_dna(20) + "N" * 200, "A" * 200]
+    texts = ["", "A", "N" * 200, "ACGTACGTAC", random_dna(20) + "N" * 200, "A" * 200, "N" * 900]
     rows = parse_tsv(shell("coding-score - -o - --model", model_path, input=fasta(texts).encode()))
     assert [row["length"] for row in rows] == [str(len(text)) for text in texts]
     assert [row["score"] for row in rows[:3]] == ["NA"] * 3

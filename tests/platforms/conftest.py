@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.platforms.support import BUILD, IMAGE, TEST_DATA, need, run
+from tests.builders import TEST_DATA
+from tests.platforms.support import BUILD, IMAGE, need, run
 from tests.shared_data import ROOT
 
 BASE = "localhost/cdsift-base:bookworm"

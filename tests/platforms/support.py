@@ -11,7 +11,6 @@ import cdsift
 from tests.shared_data import ROOT
 
 BUILD = ROOT / "build"
-TEST_DATA = ROOT / "galaxy" / "test-data"
 IMAGE = f"localhost/cdsift:{cdsift.__version__}"
 
 

@@ -1,9 +1,11 @@
 """A real Galaxy, started as users start it, with cdsift's jobs inside the SIF."""
 
 import json
-import shutil
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 import yaml
@@ -81,13 +83,12 @@ def test_wrappers_and_workflows_lint_clean():
     planemo("workflow_lint", "--fail_level", "warn", GALAXY / "workflows")
 
 
-def test_tools(server, tmp_path):
-    assert server.test(TOOLS, tmp_path) == sum(path.read_text().count("<test ") for path in TOOLS)
-
-
-@pytest.mark.parametrize("workflow", WORKFLOWS, ids=lambda path: path.name.partition(".")[0])
-def test_workflow(server, workflow, tmp_path):
-    assert server.test([workflow], tmp_path) == 1
+def test_tools_and_workflows(server, tmp_path):
+    """Side by side, as most of a test's time is spent waiting for Galaxy."""
+    shares = [[*TOOLS[first::4], *WORKFLOWS[first::4]] for first in range(4)]
+    with ThreadPoolExecutor(len(shares)) as pool:
+        passed = sum(pool.map(lambda share: server.test(share, Path(mkdtemp(dir=tmp_path))), shares))
+    assert passed == sum(path.read_text().count("<test ") for path in TOOLS) + len(WORKFLOWS)
 
 
 def test_the_matrix_is_the_same_as_from_cdsift_run(server, sif, awkward_sheet, expected_metrics, tmp_path):
@@ -129,7 +130,6 @@ def test_the_matrix_is_the_same_as_from_cdsift_run(server, sif, awkward_sheet, e
 
 
 def test_make_galaxy_needs_no_image(tmp_path):
-    assert shutil.which("cdsift")
     with serving(tmp_path) as plain:
         assert len(plain.get("/api/workflows")) == len(WORKFLOWS)
         assert plain.test([GALAXY / "profile_eami.xml"], tmp_path) == 1

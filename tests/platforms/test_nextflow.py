@@ -5,6 +5,7 @@ Without it they are skipped, even in CI, and the static check below stands alone
 
 import functools
 import gzip
+import json
 import os
 import re
 import shutil
@@ -16,9 +17,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.builders import EXAMPLE, parse_tsv
+from tests.builders import EXAMPLE, TEST_DATA, parse_tsv
 from tests.platforms import slurm
-from tests.platforms.support import BUILD, TEST_DATA, need, run
+from tests.platforms.support import BUILD, need, run
 from tests.shared_data import ROOT
 
 PIPELINE = ROOT / "nf-modules"
@@ -176,3 +177,55 @@ def test_a_bad_sheet_is_named(tmp_path):
     )
     assert finished.returncode
     assert "each row needs a species, and either" in finished.stdout + finished.stderr
+
+
+@needs_engine
+@pytest.mark.parametrize(
+    ("settings", "stem"),
+    [
+        ({"experiment": "bamm-stack", "bases": 50_000}, "human"),
+        ({"experiment": "ar-mixtures", "lengths": 90, "orders": 4, "count": 200}, "yeast"),
+    ],
+    ids=["bamm", "ar"],
+)
+def test_the_other_experiments_are_the_same_as_from_cdsift_run(nextflow, tmp_path, settings, stem):
+    (tmp_path / "samples.tsv").write_text(
+        f"species\tgenome\tannotation\nx\t{TEST_DATA / stem}.fa.gz\t{TEST_DATA / stem}.gff3\n"
+    )
+    (tmp_path / "e.yaml").write_text(json.dumps({"samples": "samples.tsv", **settings}))
+    run("cdsift", "run", "e.yaml", "-o", "expected", cwd=tmp_path)
+    nextflow(
+        "--input", "samples.tsv", *(word for key, value in settings.items() for word in (f"--{key}", value))
+    )
+    assert (tmp_path / "results" / "metrics.tsv").read_text() == (
+        tmp_path / "expected" / "metrics.tsv"
+    ).read_text()
+
+
+@needs_engine
+def test_the_bundled_model_scores_and_scans(nextflow, tmp_path):
+    reads, genome = EXAMPLE / "reads.fastq.gz", TEST_DATA / "yeast.fa.gz"
+    nextflow("--sequences", reads, "--genomes", genome)
+    assert (tmp_path / "results" / "scores" / "001_reads.scores.tsv").read_text() == run(
+        "coding-score", reads, "-o", "-"
+    )
+    assert (tmp_path / "results" / "scans" / "001_yeast.bed").read_text() == run(
+        "coding-scan", genome, "--regions", "-"
+    )
+
+
+@needs_engine
+def test_the_modules_that_the_pipeline_does_not_use(tmp_path):
+    (tmp_path / "main.nf").write_text(f"""
+        include {{ CDSIFT_BAMMSEARCH }} from '{PIPELINE}/modules/cdsift/bammsearch/main'
+        include {{ CDSIFT_FRAMETRAIN }} from '{PIPELINE}/modules/cdsift/frametrain/main'
+        workflow {{
+            CDSIFT_BAMMSEARCH([[id: 'scheme', args: '--level 2 --order 3'], file('{TEST_DATA}/fragments.fa')])
+            CDSIFT_FRAMETRAIN([[id: 'model', args: '--examples 4000'], [file('{TEST_DATA}/parents.fa.gz')]])
+        }}""")
+    (tmp_path / "nextflow.config").write_text(
+        "params.cdsift_image = 'unused'\nprocess.ext.args = { meta.args }\n"
+    )
+    run("nextflow", "run", "main.nf", cwd=tmp_path)
+    assert next(tmp_path.glob("work/*/*/scheme.yaml")).read_text() == (TEST_DATA / "scheme.yaml").read_text()
+    assert json.loads(next(tmp_path.glob("work/*/*/model.json")).read_text())["kind"] == "frame"

@@ -1,5 +1,6 @@
 """Labelled examples of two classes, and their division into folds."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,11 @@ from cdsift.arrays import Ints, Mask
 from cdsift.errors import TooFewExamplesError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
+
+
+def fold_by_name(label: Label, folds: int, seed: int) -> int:
+    """Less even than `Examples.folds`, but a gene keeps its fold whatever else is drawn with it."""
+    return zlib.crc32(f"{seed} {label.group}".encode()) * folds >> 32
 
 
 @dataclass(frozen=True)

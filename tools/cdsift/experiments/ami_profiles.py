@@ -92,9 +92,7 @@ class WithinSpecies(Experiment):
                 write_fragments(source, case.fragments, [case.length], self.count, self.seed, self.contiguous)
                 self._train(case, specimen)
             except TooFewExamplesError:
-                case.outcome.notes.append(
-                    f"{case.species} at {case.length:,} bp was left out: too few fragments for {self.folds} folds."
-                )
+                case.outcome.notes.append(self.too_few(case.species, case.length))
         specimen.discard_parents()
         if with_centroids := [case for case in cases if case.outcome.centroids]:
             for case in sorted(with_centroids, key=lambda case: case.length)[:-1]:

@@ -1,6 +1,5 @@
 """The experiments of Shepard et al. (2012), on whole exons and introns."""
 
-import zlib
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Any
 
 from cdsift import limits
 from cdsift.arrays import Bytes
+from cdsift.datasets.folds import fold_by_name
 from cdsift.datasets.labelled_source import LabelledFiles
 from cdsift.datasets.whole_segments import Frame, WholeRules
 from cdsift.evaluation.results import Result, read_results
@@ -32,7 +32,6 @@ from cdsift.steps.training import TrainingJob, write_feature_model
 
 STACK_ORDER = 5
 EXONS_AND_INTRONS = (CODING, INTRON)
-_TEST_SHARE = 1 / 3
 
 
 def _named(*names: str) -> tuple[NameOrPath, ...]:
@@ -101,7 +100,7 @@ class _Side:
 
     def __iter__(self) -> Iterator[tuple[Label, Bytes]]:
         for label, letters in self.genome:
-            if (zlib.crc32(f"{self.seed} {label.group}".encode()) / 2**32 < _TEST_SHARE) == self.is_test:
+            if (fold_by_name(label, 3, self.seed) == 0) == self.is_test:
                 yield label, letters
         if not self.is_test:
             yield from self.extra

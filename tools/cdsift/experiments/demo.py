@@ -3,11 +3,23 @@
 from pathlib import Path
 
 from cdsift.experiments.runner import run_experiment
+from cdsift.formats.outputs import require_folder
+from cdsift.scanning.scanner import ScanSettings
+from cdsift.steps.scanning import ScanOutputs, write_scan
+from cdsift.steps.scoring import write_scores
 
 EXAMPLE = Path(__file__).parent.parent / "resources" / "example"
 
 
 def run_demo(folder: Path, threads: int = 1) -> str:
-    """The example's own files go with the report, as a starting point for the user's experiments."""
+    """Calls reads and scans a chromosome with the bundled model, and then trains across three species.
+
+    The example's own files go with the results, as a starting point for the user's commands.
+    """
+    require_folder(folder)
+    calls = write_scores(EXAMPLE / "reads.fastq.gz", folder / "calls.tsv")
+    outputs = ScanOutputs(folder / "coding.bed", plot=folder / "locus.png", locus="BK006938.2:100001-125000")
+    scan = write_scan(EXAMPLE / "yeast.fa.gz", outputs, None, ScanSettings(threads=threads))
     copies = {f"example/{file.name}": file.read_bytes() for file in sorted(EXAMPLE.iterdir())}
-    return run_experiment(EXAMPLE / "experiment.yaml", folder, threads, copies)
+    experiment = run_experiment(EXAMPLE / "experiment.yaml", folder, threads, copies)
+    return f"{calls} (calls.tsv); {scan} (coding.bed, locus.png); {experiment}"

@@ -99,6 +99,9 @@ class Experiment(ABC):
     def plan(self) -> FoldPlan:
         return FoldPlan(self.folds, self.seed)
 
+    def too_few(self, species: str, length: int) -> str:
+        return f"{species} at {length:,} bp was left out: too few fragments for {self.folds} folds."
+
     def inputs(self) -> list[Path]:
         """Every file that it reads, for the record of the run."""
         samples = read_sample_sheet(self.samples)

@@ -11,7 +11,7 @@ from pathlib import Path
 from cdsift.errors import InputError
 from cdsift.evaluation.report import Report
 from cdsift.evaluation.results import reconcile
-from cdsift.experiments import ami_profiles, bamm
+from cdsift.experiments import ami_profiles, ar_mixtures, bamm, comparison
 from cdsift.experiments.interface import Bench, Experiment
 from cdsift.formats.outputs import require_folder
 from cdsift.formats.settings_file import build, read_mapping
@@ -31,6 +31,8 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
         bamm.BammBestK,
         bamm.BammFrames,
         bamm.BammUtrs,
+        ar_mixtures.ArMixtures,
+        comparison.Comparison,
     )
 }
 

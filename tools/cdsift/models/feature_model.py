@@ -49,7 +49,7 @@ class Fitted:
 
     @classmethod
     def on(cls, features: Floats, is_positive: Mask, columns: Columns, method: Method) -> "Fitted":
-        rotation = Rotation.fit(features[is_positive], columns.names)
+        rotation = Rotation.fit(features, is_positive, columns.names)
         inputs, names = prepared(features, columns.names, rotation), prepared_names(columns.names, rotation)
         return cls(columns, rotation, method.fit_classifier(inputs, is_positive, names))
 

@@ -13,7 +13,7 @@ from cdsift.features.registry import Columns
 from cdsift.formats.model_file import Document, finite_array, rounded
 from cdsift.models.classifiers import Classifier, standardisation
 
-_VARIANCE_FLOOR = 0.05
+_VARIANCE_FLOOR = 0.005
 _VALUES_AT_ONCE = 100_000
 
 

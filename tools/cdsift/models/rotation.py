@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdsift.arrays import Floats
+from cdsift.arrays import Floats, Mask
 from cdsift.features.period3 import PAIRED_TRACKS, PWSR_PARTS
 from cdsift.formats.model_file import Document, finite_array, rounded
 
 PWSR_COLUMNS = ["pwsr", "pwsr_aligned"]
 _FRAME_TURNS = np.exp(2j * np.pi * np.arange(3) / 3)
-# The same white noise in every base gives the W-S track twice the variance of the others.
-_NOISE = np.sum(np.square(list(PAIRED_TRACKS.values())), axis=1)
 
 
 def _coefficients(parts: Floats) -> Floats:
@@ -27,20 +25,23 @@ class Rotation:
     weights: Floats
 
     @classmethod
-    def fit(cls, positives: Floats, names: Sequence[str]) -> "Rotation | None":
+    def fit(cls, features: Floats, is_positive: Mask, names: Sequence[str]) -> "Rotation | None":
         """None if the features have no PWSR parts."""
         if not set(PWSR_PARTS) <= set(names):
             return None
-        exons = _coefficients(positives[:, [names.index(part) for part in PWSR_PARTS]])
+        coefficients = _coefficients(features[:, [names.index(part) for part in PWSR_PARTS]])
+        exons, others = coefficients[is_positive], coefficients[~is_positive]
+        # Whatever the tracks also do outside exons counts for less.
+        noise = others.T @ others.conj() / len(others) + 0.01 * np.eye(len(PAIRED_TRACKS))
         # A fragment's frame is unknown, and turns all its tracks by thirds of a circle. So start from the direction
         # with the most power, and then take turns to put each fragment in its best frame and to average them.
         mean = np.linalg.eigh(exons.T @ exons.conj())[1][:, -1]
         mean *= np.exp(1j * np.angle(((exons @ mean.conj()) ** 3).sum()) / 3)
         for _ in range(20):
-            frames = np.outer(exons @ (mean.conj() / _NOISE), _FRAME_TURNS).real.argmax(axis=1)
+            frames = np.outer(exons @ np.linalg.solve(noise, mean).conj(), _FRAME_TURNS).real.argmax(axis=1)
             mean = (exons * _FRAME_TURNS[frames, None]).mean(axis=0)
-        weights = np.abs(mean) / _NOISE
-        return cls(rounded(np.angle(mean)), rounded(weights / (np.linalg.norm(weights) or 1)))
+        turns = np.linalg.solve(noise, mean)
+        return cls(rounded(np.angle(turns)), rounded(np.abs(turns) / (np.linalg.norm(turns) or 1)))
 
     def measures(self, parts: Floats) -> Floats:
         """From sequences by PWSR_PARTS: the power of the turned sum, and its reach along the exons' phase."""

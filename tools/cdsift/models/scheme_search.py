@@ -27,7 +27,7 @@ _VALIDATION_FOLDS = 3
 """One of these judges the schemes, and the others train their chains."""
 _EXHAUSTIVE_PARTS_BITS = 4
 _PARTICLES, _GENERATIONS = 20, 25
-_KICKED_SHARE = 0.15
+_KICKS, _KICKED_SHARE = 5, 0.1
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,18 @@ def _climb(judge: "Judge", start: Bytes, random: np.random.Generator, has_time: 
     return _Best(error, tuple(judge.bits))
 
 
+def _climb_with_kicks(
+    judge: "Judge", start: Bytes, random: np.random.Generator, has_time: Callable[[], bool]
+) -> _Best:
+    """A peak often has a higher one nearby, so flip a few words at random and climb again."""
+    best = _climb(judge, start, random, has_time)
+    for _ in range(_KICKS):
+        if has_time():
+            kicked = np.array(best.bits, np.uint8) ^ (random.random(len(start)) < _KICKED_SHARE)
+            best = min(best, _climb(judge, kicked, random, has_time))
+    return best
+
+
 def _swarm(judge: "Judge", start: Bytes, random: np.random.Generator, has_time: Callable[[], bool]) -> _Best:
     """Binary particle swarm optimisation (Kennedy and Eberhart 1997), with a climb from its best point."""
     shape = (_PARTICLES, len(start))
@@ -138,7 +150,9 @@ def search_scheme(
             return _exhaust(judge, number, has_time), judge.tried
         # Attempts take turns to start near the words that the positive class favours, and anywhere at all.
         kicked = random.random(len(a_priori)) < (0.5 if number % 2 else _KICKED_SHARE * bool(number))
-        search = partial(_swarm if method == "swarm" else _climb, judge, (a_priori ^ kicked).astype(np.uint8))
+        search = partial(
+            _swarm if method == "swarm" else _climb_with_kicks, judge, (a_priori ^ kicked).astype(np.uint8)
+        )
         return search(random, has_time), judge.tried
 
     attempts = (

@@ -10,6 +10,9 @@ from cdsift.features.interface import Workspace, batch_size
 from cdsift.models.interface import UNCERTAIN, Model
 from cdsift.scanning.regions import Pieces, Regions
 
+_SMOOTHING = 0.7
+"""How far to either side, in windows."""
+
 
 @dataclass(frozen=True)
 class Windows:
@@ -42,8 +45,8 @@ class Windows:
         return Regions(piece, starts, starts + self.step, strands, np.full(len(piece), -1), scores)
 
     def smoothed(self, cells: Regions, floor: float) -> Regions:
-        """Each cell's score becomes the mean of those within half a window, whose windows all see it."""
-        index, reach = np.arange(len(cells)), self.size // (2 * self.step)
+        """Each cell's score becomes the mean of those near it."""
+        index, reach = np.arange(len(cells)), int(_SMOOTHING * self.size) // self.step
         low = np.maximum(index - reach, np.searchsorted(cells.rows, cells.rows))
         high = np.minimum(index + reach + 1, np.searchsorted(cells.rows, cells.rows, "right"))
         is_scored = ~np.isnan(cells.scores)

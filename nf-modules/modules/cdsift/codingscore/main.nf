@@ -10,6 +10,8 @@ process CDSIFT_CODINGSCORE {
 
     output:
     tuple val(meta), path("*.scores.tsv"), emit: scores
+    tuple val(meta), path("*.fna"), emit: coding, optional: true
+    tuple val(meta), path("*.faa"), emit: proteins, optional: true
     tuple val("${task.process}"), val('cdsift'), eval('cdsift coding-score --version | cut -d " " -f 2'), emit: versions
 
     when:

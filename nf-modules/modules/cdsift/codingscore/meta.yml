@@ -14,7 +14,7 @@ input:
         description: FASTA, FASTQ or unaligned BAM, plain or compressed
     - models:
         type: file
-        description: A list of model files
+        description: A list of model files; if it is empty, the bundled model
 output:
   scores:
     - - meta:
@@ -23,6 +23,20 @@ output:
       - "*.scores.tsv":
           type: file
           description: A row for each sequence
+  coding:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.fna":
+          type: file
+          description: The records called coding, if ext.args has --coding-fasta
+  proteins:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.faa":
+          type: file
+          description: Their translations, if ext.args has --proteins
   versions:
     - - "${task.process}":
           type: string

@@ -6,7 +6,7 @@ process CDSIFT_ROCREPORT {
     container "${params.cdsift_image}"
 
     input:
-    tuple val(meta), path(tables, stageAs: 'input/scores*'), path(profiles, stageAs: 'input/profiles*', arity: '0..*')
+    tuple val(meta), path(tables, stageAs: 'input/scores*'), path(profiles, stageAs: 'input/profiles*', arity: '0..*'), path(reference, stageAs: 'input/reference*', arity: '0..*')
 
     output:
     tuple val(meta), path("*/metrics.tsv"), emit: metrics
@@ -23,11 +23,13 @@ process CDSIFT_ROCREPORT {
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
     def profile_options = profiles.collect { table -> "--profiles ${table}" }.join(' ')
+    def reference_options = reference ? "--genome ${reference[0]} --annotation ${reference[1]}" : ''
     """
     cdsift roc-report \\
         ${tables} \\
         -o ${prefix} \\
         ${profile_options} \\
+        ${reference_options} \\
         ${args}
     """
 

@@ -15,6 +15,9 @@ input:
     - profiles:
         type: file
         description: A list, perhaps empty, of AMI profile tables whose centroids to draw
+    - reference:
+        type: file
+        description: An empty list; or a genome and its annotation, if the tables are scans
 output:
   metrics:
     - - meta:

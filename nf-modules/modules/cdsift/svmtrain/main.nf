@@ -6,7 +6,7 @@ process CDSIFT_SVMTRAIN {
     container "${params.cdsift_image}"
 
     input:
-    tuple val(meta), path(tables, stageAs: 'input/table*')
+    tuple val(meta), path(tables, stageAs: 'input/table*'), path(base_models, stageAs: 'input/base*', arity: '0..*')
 
     output:
     tuple val(meta), path("*.json"), emit: model
@@ -19,9 +19,11 @@ process CDSIFT_SVMTRAIN {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
+    def base_options = base_models.collect { model -> "--base-model ${model}" }.join(' ')
     """
     cdsift svm-train \\
         ${tables} \\
+        ${base_options} \\
         -o ${prefix}.json \\
         --scores ${prefix}.cv.tsv \\
         --threads ${task.cpus} \\

@@ -12,6 +12,9 @@ input:
     - tables:
         type: file
         description: Labelled feature tables, to be joined on id
+    - base_models:
+        type: file
+        description: A list, perhaps empty, of the bamm-train models behind those tables
 output:
   model:
     - - meta:

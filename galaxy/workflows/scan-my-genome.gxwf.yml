@@ -1,0 +1,31 @@
+class: GalaxyWorkflow
+label: "cdsift: scan my genome"
+doc: Find the coding regions of any genome or assembly with the ready model.
+license: MIT
+release: "0.1.0"
+creator:
+  - class: Organization
+    name: The cdsift developers
+inputs:
+  Genome:
+    doc: The assembly.
+    type: data
+    format: [fasta, fasta.gz]
+outputs:
+  Regions:
+    outputSource: Scan/regions
+  Track:
+    outputSource: Scan/track
+  Picture:
+    outputSource: Scan/plot
+steps:
+  Scan:
+    doc: Adapt to the genome, and then locate its coding regions.
+    tool_id: cdsift_coding_scan
+    tool_version: 0.1.0+galaxy0
+    in:
+      genome|fasta: Genome
+    state:
+      genome:
+        source: history
+      extras: [track, plot]
