@@ -79,10 +79,8 @@ class Scanner:
 
     def _scan(self, with_track: bool, pieces: Pieces) -> tuple[Regions, Regions | None]:
         if self.genome_model is None:
-            track = pieces.placed(
-                self.windows.smoothed(self.windows.cells(self.model, pieces), self.model.score_floor)
-            )
-            return runs_of(track), track if with_track else None
+            cells = self.windows.smoothed(self.windows.cells(self.model, pieces), self.model.score_floor)
+            return pieces.placed(runs_of(cells)), pieces.placed(cells) if with_track else None
         from cdsift.scanning.frame_scan import scan_pieces
 
         regions = scan_pieces(self.genome_model, pieces)

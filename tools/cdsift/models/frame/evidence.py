@@ -9,7 +9,7 @@ from cdsift.arrays import Bytes, Floats, Ints, Mask
 from cdsift.compiled import Loop
 from cdsift.dna import UNKNOWN, Sequences
 from cdsift.features.codons import CODES, COUNTS_SEEN_FROM, READINGS_SEEN_FROM
-from cdsift.models.frame.tables import BIN_OF_GC_PERCENT, UNITS_A_NAT, PairTables
+from cdsift.models.frame.tables import BIN_OF_GC_PERCENT, DISTANCES, UNITS_A_NAT, PairTables
 
 LONGEST_WHOLE = 320
 """A record up to this long is judged whole, and a longer one by its best stretch."""
@@ -19,6 +19,8 @@ STEPS_A_UNIT = 128
 PAIR_SCORES, DEPENDENCE_SCORES = 192, 198
 LOG_CODONS, LOG_RECORD_RATIO, IS_STRETCH, GC_SHARE, RECURRENCE, OPEN_FRAME, INPUTS = range(204, 211)
 
+_RECENT_BASES = 64 ** (DISTANCES + 1) - 1
+_LONGEST_PERIOD, _CHANGES_IN_A_REPEAT = 120, 0.17
 _MOST_CODONS = 600
 """The evidence of a longer stretch is scaled down to this, which is ample."""
 
@@ -71,19 +73,16 @@ def _describe(
         odds, odds_next, odds_after, links, links_next, links_after = 0, 0, 0, 0, 0, 0
         for position in range(len(own)):
             code = int(CODES[own[position]])
-            recent = (recent << 2 | code & 3) & 0x3FFFFFFF
+            recent = (recent << 2 | code & 3) & _RECENT_BASES
             known, codon = known + 1 if code < UNKNOWN else 0, recent & 63
             if known >= 3:
                 counts[(lane & 3) * 64 + codon] += 1
             if known >= 6:
                 odds += table[recent & 4095]
                 links += dependence[0, recent & 4095]
-            if known >= 9:
-                links += dependence[1, recent >> 6 & 4032 | codon]
-            if known >= 12:
-                links += dependence[2, recent >> 12 & 4032 | codon]
-            if known >= 15:
-                links += dependence[3, recent >> 18 & 4032 | codon]
+            for back in range(1, DISTANCES):
+                if known >= 6 + 3 * back:
+                    links += dependence[back, recent >> 6 * back & 4032 | codon]
             odds, odds_next, odds_after = odds_next, odds_after, odds
             links, links_next, links_after = links_next, links_after, links
             lane = 0 if lane == 2 else lane + 1
@@ -128,6 +127,22 @@ def _describe(
         readings[row], triplets[row] = best, total
 
 
+@Loop
+def _find_tandem_repeats(letters: Bytes, starts: Ints, ends: Ints, is_suspect: Mask) -> None:
+    """Clears each suspect that is not at least three copies of one unit, give or take a few changes."""
+    for row in np.flatnonzero(is_suspect):
+        own, is_suspect[row] = letters[starts[row] : ends[row]], False
+        for period in range(1, min(len(own) // 3, _LONGEST_PERIOD) + 1):
+            changes_left = _CHANGES_IN_A_REPEAT * (len(own) - period)
+            for position in range(len(own) - period):
+                changes_left -= own[position] != own[position + period]
+                if changes_left < 0:
+                    break
+            if changes_left >= 0:
+                is_suspect[row] = True
+                break
+
+
 @dataclass(frozen=True)
 class Evidence:
     inputs: Floats
@@ -154,3 +169,11 @@ class Evidence:
             found.triplets,
         )
         return found
+
+    def is_tandem_repeat(self, spans: Sequences) -> Mask:
+        is_suspect = self.inputs[:, RECURRENCE] > 0.9 * STEPS_A_UNIT
+        if is_suspect.any():
+            _find_tandem_repeats.over(10 * int(spans.lengths[is_suspect].sum()))(
+                spans.letters, spans.starts, spans.ends, is_suspect
+            )
+        return is_suspect

@@ -16,7 +16,7 @@ from cdsift.models.frame.variation import Random, log_uniform
 SHORTEST, LONGEST = 24, 6000
 _LONG_SHARE, _MADE_UP_SHARE = 0.12, 0.07
 # The shares of a genome's variants that get each treatment.
-_DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.85, 0.08, 0.3, 0.08
+_DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.75, 0.08, 0.2, 0.08
 _SUBSTITUTIONS, _INDELS = 0.01, 0.001
 
 _LETTERS = np.frombuffer(b"ACGTN", np.uint8)

@@ -20,6 +20,7 @@ from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, Scores, Str
 _ROWS_AT_ONCE = 512
 """Their inputs stay in cache on the way to the network."""
 _FEWEST_TRIPLETS = 12
+_REPEAT_NATS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ class FrameModel(Model):
             rows = slice(first, first + _ROWS_AT_ONCE)
             evidence = Evidence.of(spans[rows], familiar[rows], reverse_first[rows], self.tables)
             logits = self.network.logits(evidence.inputs)
+            # The network has seen repeats, but the repeat of a unit that looks coding can still sway it.
+            if (is_repeat := evidence.is_tandem_repeat(spans[rows])).any():
+                logits[-1, is_repeat] = np.maximum(
+                    logits[-1, is_repeat], logits[:-1, is_repeat].max(axis=0) + _REPEAT_NATS
+                )
             odds[:, rows], readings[rows], triplets[rows] = (
                 logits[:-1] - logits[-1],
                 evidence.readings,

@@ -41,7 +41,7 @@ def distant_pair_counts(codons: Ints) -> Floats:
         return np.bincount(codons[:-distance] * 64 + codons[distance:], minlength=PAIRS).astype(float)
 
     return np.array(
-        [*map(count, range(2, DISTANCES + 1)), np.mean([count(far) for far in (10, 11, 13, 16)], axis=0)]
+        [*map(count, range(2, DISTANCES + 1)), np.mean([count(far) for far in (13, 16, 19, 23)], axis=0)]
     )
 
 

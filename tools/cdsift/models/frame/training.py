@@ -15,6 +15,7 @@ from cdsift.models.frame import evidence as columns
 from cdsift.models.frame.evidence import LONGEST_WHOLE, STEPS_A_UNIT, Evidence, reverse_comes_first
 from cdsift.models.frame.examples import LONGEST, Windows, draw_windows, shares_of
 from cdsift.models.frame.genomes import Genome
+from cdsift.models.frame.missed_genes import without_missed_genes
 from cdsift.models.frame.model import FrameModel
 from cdsift.models.frame.network import OUTPUTS, Network
 from cdsift.models.frame.splice_sites import mean_shares
@@ -25,7 +26,7 @@ from cdsift.parallel import map_threads
 
 _WINDOWS_A_VARIANT = 1000
 _TABLE_FOLDS = 6
-_SUSPECT_NATS, _SUSPECT_FRAME_NATS = 20, 8
+_VARIANTS_FOR_A_FIRST_LOOK = 5
 _HIDDEN_LAYERS = (64, 32)
 _SHORTEST_TRUSTED = 60
 """Sequences of half this length are still called."""
@@ -82,14 +83,7 @@ def _labelled_inputs(windows: Windows, tables: PairTables) -> tuple[Floats, Ints
             axis=0
         )
         return evidence.inputs[keep], truth[keep]
-    # Overwhelming evidence in real "non-coding" DNA, unless from a repeat, marks a gene that was missed.
-    nats = evidence.inputs[:, columns.PAIR_SCORES] / STEPS_A_UNIT * np.sqrt(evidence.triplets / 3)
-    is_long_frame = (windows.lengths > LONGEST_WHOLE) & (
-        np.expm1(evidence.inputs[:, columns.OPEN_FRAME] / STEPS_A_UNIT) > _SUSPECT_FRAME_NATS
-    )
-    is_repeat = evidence.inputs[:, columns.RECURRENCE] > STEPS_A_UNIT
-    keep = ~((nats > _SUSPECT_NATS) | is_long_frame) | is_repeat | (not windows.is_real)
-    return evidence.inputs[keep], np.full(keep.sum(), OUTPUTS - 1)
+    return evidence.inputs, np.full(len(spans), OUTPUTS - 1)
 
 
 def _fit_network(inputs: Floats, outputs: Ints, settings: FrameSettings) -> Network:
@@ -103,7 +97,7 @@ def _fit_network(inputs: Floats, outputs: Ints, settings: FrameSettings) -> Netw
     random = np.random.RandomState(settings.seed)
     classifier = MLPClassifier(
         _HIDDEN_LAYERS,
-        alpha=0.1,
+        alpha=0.05,
         batch_size=min(512, len(inputs)),
         max_iter=1,
         warm_start=True,
@@ -124,6 +118,15 @@ def _fit_network(inputs: Floats, outputs: Ints, settings: FrameSettings) -> Netw
 def train_frame_model(
     genomes: list[Genome], settings: FrameSettings, name: str | None = None, threads: int = 1
 ) -> FrameModel:
+    distant = np.sum([distant_pair_counts(_some_codons(genome)) for genome in genomes], axis=0)
+    first_look = [
+        windows
+        for number, genome in enumerate(genomes * _VARIANTS_FOR_A_FIRST_LOOK)
+        for windows in draw_windows(genome, _WINDOWS_A_VARIANT, seeded(settings.seed, number))
+    ]
+    rough = PairTables.from_counts(sum(map(_pair_counts, first_look), np.zeros((2, GC_BINS, PAIRS))), distant)
+    genomes = [without_missed_genes(genome, rough) for genome in genomes]
+
     variant_counts = np.ceil(shares_of(genomes) * settings.examples / (2 * _WINDOWS_A_VARIANT)).astype(int)
     variants = list(zip(*(values.tolist() for values in expand(variant_counts)), strict=True))
 
@@ -138,7 +141,6 @@ def train_frame_model(
         drawn += [(windows, genome % _TABLE_FOLDS) for windows in some]
     # The network must learn how far to trust the tables on a species that they have not seen.
     total = counts.sum(axis=0)
-    distant = np.sum([distant_pair_counts(_some_codons(genome)) for genome in genomes], axis=0)
     tables = [
         PairTables.from_counts(total - own if len(genomes) >= _TABLE_FOLDS else total, distant)
         for own in counts
