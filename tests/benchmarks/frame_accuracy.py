@@ -24,7 +24,7 @@ from tests.shared_data import DATA, genome_files, genome_index
 
 PAGE = "model-card.md"
 FOLDER = work_folder("frame-accuracy")
-EXAMPLES = 800_000
+EXAMPLES = 2_000_000
 READS, LENGTHS, FEWEST_READS = 1500, (30, 60, 100, 250, 500, 1000), 50
 SCANNED_BASES = 10_000_000
 # Settings were chosen on these, so they are kept out of the headline figures.
@@ -37,6 +37,8 @@ VALIDATION = {
     "Ustilago",
     "Drosophila",
 }
+# The data's own index says that these annotations miss many genes, so some of their "negatives" code.
+INCOMPLETE = {"Pseudomonas", "Staphylococcus", "Vibrio"}
 SCAN_VALIDATION = VALIDATION | {"Mycoplasma", "Homo"}
 DOMAINS = {
     genus: row["domain"]
@@ -192,7 +194,11 @@ def publish_tables(results):
 
     tested = [genus for genus in results if genus not in VALIDATION]
     rows = []
-    for title, genera in (("Test", tested), ("All", list(results))):
+    for title, genera in (
+        ("Test", tested),
+        ("Test, complete annotation", [genus for genus in tested if genus not in INCOMPLETE]),
+        ("All", list(results)),
+    ):
         for prefix, reads in (("", "error-free"), ("faulty ", "with errors")):
             for length in (100, 250):
                 aucs = [

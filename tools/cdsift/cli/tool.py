@@ -48,6 +48,7 @@ def _fail(name: str, message: object, code: int) -> NoReturn:
 def _run(name: str, job: Callable[[], str]) -> None:
     # A scheduler's SIGTERM then unwinds like any error, which removes the temporary files.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    sys.setswitchinterval(1e-4)  # a thread back from compiled code would otherwise wait 5 ms for its turn
     gc.freeze()
     gc.set_threshold(200_000)
     gc.enable()

@@ -34,6 +34,7 @@ COUNTS_SEEN_FROM = np.array(
     [
         (row[:3, None] % 3 * 64 + (REVERSE_CODON if row[0] >= 3 else np.arange(64))).ravel()
         for row in READINGS_SEEN_FROM
-    ]
+    ],
+    np.uint8,
 )
 """Row r lists the 192 counts of triplets by lane, in the order in which reading r sees them."""

@@ -1,7 +1,6 @@
 """Write TSV. Numbers are formatted an array at a time, as formatting them one by one would dominate a run."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,12 @@ from cdsift.arrays import Bytes, Floats, Ints
 
 MISSING = "NA"
 Cells = list[str] | Bytes
-"""One column or more: a string a row, or a matrix of bytes by rows in which zeros are padding."""
+"""One column or more: a string a row, or a matrix of bytes by rows in which zeros are padding.
 
+In a matrix, each cell ends with a tab, and the last row is all tabs.
+"""
+
+_WIDEST_IN_A_MATRIX = 200
 FORMULA_STARTS = "=+-@"
 
 
@@ -36,8 +39,8 @@ def text_cells(texts: Sequence[str]) -> list[str]:
 
 
 def choice_cells(indices: Ints, choices: Sequence[str]) -> Cells:
-    table = np.array([f"{choice}\t".encode() for choice in choices])
-    return table.view(np.uint8).reshape(len(choices), -1).take(indices, axis=0).T
+    table = np.array([choice.encode() for choice in choices]).view(np.uint8).reshape(len(choices), -1)
+    return np.pad(table, ((0, 0), (0, 1)), constant_values=ord("\t")).take(indices, axis=0).T
 
 
 def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
@@ -72,23 +75,36 @@ def format_header(names: Sequence[str]) -> bytes:
     return ("\t".join(text_cells(names)) + "\n").encode()
 
 
-def _as_lines(matrices: list[Bytes]) -> list[str]:
-    # Each cell ends with a tab; the last one's makes way for the line break.
-    text = (
-        np.vstack((*matrices, np.full(matrices[0].shape[1], ord("\n"), np.uint8)))
-        .T.tobytes()
-        .translate(None, b"\0")
-    )
-    return text.decode().split("\t\n")[:-1]
+def _as_matrix(cells: Cells) -> Cells:
+    """Unless the text is long or not ASCII."""
+    if (
+        not isinstance(cells, list)
+        or not 0 < (width := max(map(len, cells), default=0)) <= _WIDEST_IN_A_MATRIX
+    ):
+        return cells
+    try:
+        matrix = np.array(cells, f"S{width + 1}").view(np.uint8).reshape(len(cells), -1).T
+    except UnicodeEncodeError:
+        return cells
+    matrix[-1] = ord("\t")
+    return matrix
+
+
+def _as_lines(matrices: list[Bytes]) -> bytes:
+    stacked = np.vstack(matrices)
+    stacked[-1] = ord("\n")  # in place of the last cell's tab
+    return stacked.T.tobytes().translate(None, b"\0")
 
 
 def format_rows(columns: Iterable[Cells]) -> bytes:
-    parts: list[list[str]] = []
-    for is_text, run in groupby(columns, lambda cells: isinstance(cells, list)):
-        alike: list[Any] = list(run)
-        parts += alike if is_text else [_as_lines(alike)]
-    rows = "\n".join(map("\t".join, zip(*parts, strict=True)))
-    return (rows + "\n").encode() if rows else b""
+    given = list(columns)
+    matrices: list[Any] = [_as_matrix(cells) for cells in given]
+    if not any(isinstance(cells, list) for cells in matrices):
+        return _as_lines(matrices)
+    texts = (
+        cells if isinstance(cells, list) else _as_lines([cells]).decode().split("\n")[:-1] for cells in given
+    )
+    return "".join(["\t".join(row) + "\n" for row in zip(*texts, strict=True)]).encode()
 
 
 def format_table(columns: dict[str, Cells]) -> bytes:

@@ -19,6 +19,7 @@ STEPS_A_UNIT = 128
 PAIR_SCORES, DEPENDENCE_SCORES = 192, 198
 LOG_CODONS, LOG_RECORD_RATIO, IS_STRETCH, GC_SHARE, RECURRENCE, OPEN_FRAME, INPUTS = range(204, 211)
 
+_A, _C, _G, _T = b"ACGT"
 _RECENT_BASES = 64 ** (DISTANCES + 1) - 1
 _LONGEST_PERIOD, _CHANGES_IN_A_REPEAT = 120, 0.17
 _MOST_CODONS = 600
@@ -57,13 +58,14 @@ def _describe(
     triplets: Ints,
 ) -> None:
     counts, packed, sums = np.zeros(192, np.int32), np.zeros((2, 3), np.int64), np.zeros((2, 6), np.int64)
+    scaled = np.zeros(192, np.float32)
     for row in range(len(starts)):
         own, out = letters[starts[row] : ends[row]], inputs[row]
         strong, weak = 0, 0
         for position in range(len(own)):
             letter = int(own[position])
-            strong += (letter == 67) | (letter == 71)
-            weak += (letter == 65) | (letter == 84)
+            strong += (letter == _C) | (letter == _G)
+            weak += (letter == _A) | (letter == _T)
         gc = strong / max(strong + weak, 1)
         table = by_gc[BIN_OF_GC_PERCENT[int(100 * gc)]]
 
@@ -107,9 +109,11 @@ def _describe(
         codons = max(total / 3, 1.0)
         scale = STEPS_A_UNIT * math.sqrt(min(codons, _MOST_CODONS)) / codons
         fine_scale = int(65536 * scale)
+        for column in range(192):
+            scaled[column] = np.int32(counts[column] * np.int64(fine_scale) >> 16)
         order = COUNTS_SEEN_FROM[best]
         for column in range(192):
-            out[column] = int(counts[order[column] & 255]) * fine_scale >> 16
+            out[column] = scaled[order[column]]
         for kind in range(2):
             for turn in range(6):
                 out[PAIR_SCORES + 6 * kind + turn] = int(

@@ -17,7 +17,7 @@ from cdsift.models.frame.stretches import complete_frames, spans_to_judge
 from cdsift.models.frame.tables import PairTables
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, Scores, Stretches, Training
 
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 4096
 """Their inputs stay in cache on the way to the network."""
 _FEWEST_TRIPLETS = 12
 _REPEAT_NATS = 10
