@@ -55,11 +55,11 @@ def test_glimmer_joins_as_a_baseline(shell):
     except CdsiftError as error:
         pytest.skip(str(error))
     rows = run(
-        shell, "experiment: within-species; profiles: ami; lengths: 1000; count: 1000; folds: 2; glimmer: yes"
+        shell, "experiment: within-species; profiles: ami; lengths: 1000; count: 400; folds: 2; glimmer: yes"
     )
     assert [row["model"] for row in rows] == ["ami-svm", "glimmer"]
     assert rows[1]["unscored"] == "0"
-    assert float(rows[1]["auc"]) > 0.6
+    assert float(rows[1]["auc"]) > 0.85
 
 
 @pytest.mark.parametrize(

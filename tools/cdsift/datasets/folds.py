@@ -13,6 +13,14 @@ from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 
 
+def evenly_thinned(is_positive: Mask, most: int) -> Mask:
+    """Which rows to keep, so that no class has more than `most`."""
+    keep = np.zeros(len(is_positive), bool)
+    for rows in (np.flatnonzero(is_positive), np.flatnonzero(~is_positive)):
+        keep[rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]] = True
+    return keep
+
+
 def fold_by_name(label: Label, folds: int, seed: int) -> int:
     """Less even than `Examples.folds`, but a gene keeps its fold whatever else is drawn with it."""
     return zlib.crc32(f"{seed} {label.group}".encode()) * folds >> 32

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from cdsift import limits
 from cdsift.arrays import Floats
-from cdsift.datasets.folds import Examples
+from cdsift.datasets.folds import Examples, evenly_thinned
 from cdsift.errors import TooFewExamplesError
 from cdsift.evaluation.centroids import read_centroids
 from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, read_results, result_of
@@ -57,10 +57,13 @@ class WithinSpecies(Experiment):
     protocol: Protocol = "default"
     contiguous: bool = False
     glimmer: bool = False
+    glimmer_count: int = 400
+    """Glimmer is slow, so on other species it scores at most this many fragments a class."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         limits.require_within("count", self.count, 1, limits.MAX_RECORD_BASES)
+        limits.require_within("glimmer_count", self.glimmer_count, 1, limits.MAX_RECORD_BASES)
         for length, features in product(self.lengths, self.feature_sets()):
             limits.require_within("each length", length, features.max_lag + 1, limits.MAX_RECORD_BASES)
 
@@ -131,6 +134,8 @@ class WithinSpecies(Experiment):
         scores.unlink()
         if self.glimmer:
             sequences, examples = read_labelled(tested.fragments)
+            keep = evenly_thinned(examples.is_positive, self.glimmer_count)
+            sequences, examples = sequences[keep], examples[keep]
             for case in others:
                 results.append(
                     _glimmer_result(case, tested, examples, glimmer.score(sequences, case.glimmer_model))

@@ -1,5 +1,6 @@
-"""Glimmer's interpolated Markov model as a baseline, run the way Newcomb and Sayood ran it."""
+"""Glimmer's interpolated Markov model as a baseline."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -15,6 +16,8 @@ from cdsift.dna import Sequences
 from cdsift.errors import CdsiftError
 
 _DEBIAN_FOLDER = "/usr/lib/tigr-glimmer"
+_STOPS = ("TAA", "TAG", "TGA")
+_NATS_A_STOP = math.log(1 / 64 / 1e-20)
 
 
 def find_program(name: str) -> str:
@@ -44,8 +47,18 @@ def train(sequences: Sequences, is_coding: Mask, model: Path) -> None:
     _run("build-icm", ["-r", model], _numbered_fasta(sequences[is_coding]))
 
 
+def _stop_codon_bonus(text: str) -> float:
+    """What in-frame stop codons add to a raw score, which is in hundredths of a nat a base.
+
+    Glimmer takes each sequence for a gene that ends at its last base. Its background model gives a stop codon
+    in that frame the chance 1e-20, so each counts hugely in favour of coding, and non-coding DNA would win.
+    """
+    stops = sum(text[start : start + 3] in _STOPS for start in range(3 + len(text) % 3, len(text) - 5, 3))
+    return 100 * _NATS_A_STOP * stops / max(len(text) - 6, 1)
+
+
 def score(sequences: Sequences, model: Path) -> Floats:
-    """The "Raw" column of the .detail file."""
+    """The "Raw" column of the .detail file, without the bonus for stop codons."""
     scores = np.full(len(sequences), np.nan)
     with tempfile.TemporaryDirectory(prefix="cdsift-") as folder:
         fasta = Path(folder, "sequences.fa")
@@ -55,7 +68,7 @@ def score(sequences: Sequences, model: Path) -> Floats:
             fields = line.split()
             if len(fields) > 5 and fields[0].isdecimal():
                 scores[int(fields[0])] = float(fields[5])
-    return scores
+    return scores - [_stop_codon_bonus(text) for text in sequences.texts()]
 
 
 def cross_validate(sequences: Sequences, examples: Examples, folds: int, seed: int, model: Path) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdsift.arrays import Floats, Mask
+from cdsift.datasets.folds import evenly_thinned
 from cdsift.formats.model_file import Document, finite_array, rounded
 from cdsift.models.classifiers import Classifier
 
@@ -12,13 +13,6 @@ MOST_EXAMPLES = 4000
 """Of each class. Fitting takes quadratic time, so a larger class is thinned evenly."""
 _SMALLEST_AMI = 1e-6
 _KERNEL_VALUES_AT_ONCE = 200_000
-
-
-def evenly_thinned(is_positive: Mask, most: int) -> Mask:
-    keep = np.zeros(len(is_positive), bool)
-    for rows in (np.flatnonzero(is_positive), np.flatnonzero(~is_positive)):
-        keep[rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]] = True
-    return keep
 
 
 def _logged(features: Floats, is_logged: Mask) -> Floats:

@@ -10,11 +10,12 @@ import numpy as np
 
 from cdsift import limits
 from cdsift.arrays import Floats, Ints, Mask
+from cdsift.datasets.folds import evenly_thinned
 from cdsift.errors import UsageError
 from cdsift.features.registry import Columns
 from cdsift.models.classifiers import Centroids, Classifier, Linear
 from cdsift.models.feature_model import Fitted
-from cdsift.models.polynomial import Polynomial, evenly_thinned
+from cdsift.models.polynomial import Polynomial
 
 ClassifierName = Literal["svm", "centroid"]
 Kernel = Literal["linear", "poly"]
