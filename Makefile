@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint galaxy test-platforms lock benchmarks results-ami
+.PHONY: demo test lint galaxy test-platforms lock bundled-model benchmarks scale
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
@@ -14,6 +14,7 @@ lint: $(BIN)/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 galaxy: $(BIN)/.installed build/galaxy/.installed  ## Start a local Galaxy with the suite loaded
 	PATH="$(CURDIR)/$(BIN):$$PATH" build/galaxy/bin/python galaxy/serve.py
@@ -26,11 +27,24 @@ lock: $(BIN)/uv  ## Pin the image's dependencies anew
 	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --python-version 3.11 --universal --generate-hashes \
 		--no-annotate --custom-compile-command 'make lock' -o containers/requirements.txt
 
-benchmarks: $(BIN)/.installed  ## Measure speed and memory, and update docs/speed.md
-	$(BIN)/python -m tests.benchmarks.speed
+# These need the real genomes and the peers that docs/contributing.md lists. Each rewrites its tables in docs/.
+MEASURE := $(BIN)/python -m tests.benchmarks
 
-results-ami: $(BIN)/.installed  ## Repeat Newcomb and Sayood's tables, and update docs/results-ami.md
-	$(BIN)/python -m tests.benchmarks.ami_paper
+bundled-model: $(BIN)/.bench
+	$(MEASURE).bundled_model
+
+benchmarks: $(BIN)/.bench
+	$(MEASURE).speed
+
+scale: $(BIN)/.bench
+	$(MEASURE).scale
+
+results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, comparison or parents
+	$(MEASURE).results_$* $(ARGS)
+
+$(BIN)/.bench: $(BIN)/.installed
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	touch $@
 
 $(BIN)/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -98,7 +98,7 @@ def test_the_wrapper_has_the_same_flags_choices_and_defaults(tool):
         option, kind = options[flag], parameter.get("type")
         expected = (
             FORM_DEFAULTS.get(flag)
-            if option.default in (None, ...) or parameter.get("multiple") and not option.default
+            if option.default in (None, ...) or (parameter.get("multiple") and not option.default)
             else option.default
         )
         if kind == "select":

@@ -5,7 +5,7 @@ import random
 import shutil
 
 from tests.benchmarks.common import run, work_folder
-from tests.shared_data import genome_files
+from tests.shared_data import DATA, genome_files
 
 
 def once(name, make):
@@ -52,30 +52,41 @@ def reads(count, length, fastq=False):
     return once(f"reads-{count}x{length}.{'fastq' if fastq else 'fa'}", make)
 
 
+def made(name, *command):
+    return once(name, lambda path: run(*command, "-o", path))
+
+
 def parents(name, classes="coding,noncoding"):
-    return once(
-        f"{name}.{classes}.fa",
-        lambda path: run(
-            "gtf-to-parents", *genome_files(name), "-o", path, "--species", name, "--classes", classes
-        ),
+    return made(
+        f"{name}.{classes}.fa", "gtf-to-parents", *genome_files(name), "--species", name, "--classes", classes
     )
 
 
 def fragments(length, count=2000):
-    return once(
+    return made(
         f"fragments-{count}x{length}.fa",
-        lambda path: run(
-            "fragment-sampler", parents("s_cerevisiae"), "-o", path, "--length", length, "--count", count
-        ),
+        "fragment-sampler",
+        parents("s_cerevisiae"),
+        "--length",
+        length,
+        "--count",
+        count,
     )
 
 
 def profiles(length, count=2000):
-    return once(
-        f"profiles-{count}x{length}.tsv",
-        lambda path: run("profile-eami", fragments(length, count), "-o", path),
-    )
+    return made(f"profiles-{count}x{length}.tsv", "profile-eami", fragments(length, count))
 
 
 def eaami_model():
-    return once("eaami.json", lambda path: run("svm-train", profiles(1000), "-o", path))
+    return made("eaami.json", "svm-train", profiles(1000))
+
+
+def exons_and_introns():
+    """12 Mb of whole human segments."""
+    sources = (
+        parents("human_chr20", "coding,intron"),
+        "--coding",
+        DATA / "human_transcripts" / "coding_exons.fa.gz",
+    )
+    return made("exons-and-introns.fa", "fragment-sampler", *sources, "--whole", "--bases", 6_600_000)

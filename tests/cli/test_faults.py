@@ -111,7 +111,10 @@ def test_an_endless_line_is_refused(shell, command, start):
 
 
 def test_a_job_uses_one_thread_and_writes_nothing_beside_its_inputs(shell, yeast):
-    program = "import cdsift.cli, sklearn.svm, threadpoolctl; print({pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
+    program = (
+        "import cdsift.cli, sklearn.svm, threadpoolctl;"
+        "print({pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
+    )
     assert shell("python -c", program, env={**os.environ, "OPENBLAS_NUM_THREADS": "64"}) == "{1}\n"
     before = set(TEST_DATA.iterdir())
     shell(

@@ -90,7 +90,8 @@ def test_interpreted_and_compiled_loops_give_the_same(monkeypatch, genes):
     results = []
     for prepare in (lambda function: function, compiled):
         for loop in loops:
-            monkeypatch.setattr(loop, "over", lambda steps, ready=prepare(loop.interpreted): ready)
+            ready = prepare(loop.interpreted)
+            monkeypatch.setattr(loop, "over", lambda steps, ready=ready: ready)
         results.append(vars(cdsift.score(texts)))
     np.testing.assert_equal(*results)
 

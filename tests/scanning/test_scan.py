@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import shutil
 import subprocess
 
@@ -45,7 +46,7 @@ def test_accuracy_and_the_gain_from_adapting(name, least):
 def test_regions_are_open_frames_in_the_phase_given():
     text = example("yeast")[0][:300_000]
     found = cdsift.scan([text])
-    assert all(before.start <= after.start for before, after in zip(found, found[1:], strict=False))
+    assert all(before.start <= after.start for before, after in itertools.pairwise(found))
     stops = 0
     for region in found:
         own = (str if region.strand == "+" else revcomp)(text[region.start : region.end])
@@ -124,7 +125,7 @@ def test_the_files_agree_and_are_valid(shell):
     assert {one[0] for one in gff} == {"chr%3B1%3Da"}
     assert {len(one) for one in bed} == {6}
     assert all(500 <= int(one[4]) <= 1000 for one in bed)
-    assert all(before[2] == after[1] for before, after in zip(track, track[1:], strict=False))
+    assert all(before[2] == after[1] for before, after in itertools.pairwise(track))
     assert (shell.folder / "a.png").read_bytes().startswith(b"\x89PNG")
     if shutil.which("bedtools"):
         for name in ("a.bed", "a.gff3", "a.bedgraph"):

@@ -94,4 +94,5 @@ def write_profiles(
     with open_output(output, [sequences, model]) as stream:
         tally = write_record_table(sequences, [stream], names, describe, width, threads, expand=windows)
     short = f"; {tally['short']:,} too short for some features (NA)" if tally["short"] else ""
-    return f"{tally['records']:,} {'windows' if sliding else 'sequences'}, {len(names):,} {columns.name} features each{short}"
+    rows = "windows" if sliding else "sequences"
+    return f"{tally['records']:,} {rows}, {len(names):,} {columns.name} features each{short}"

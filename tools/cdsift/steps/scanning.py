@@ -114,4 +114,5 @@ def write_scan(
             del records  # before the next chromosome is read
         if "plot" in streams:
             raise InputError(f"there is no sequence {job.plotted[0] or ''} to plot", genome)
-    return f"{job.regions:,} coding regions, {job.coding_bases:,} of {job.bases:,} bp ({job.coding_bases / max(job.bases, 1):.1%})"
+    share = job.coding_bases / max(job.bases, 1)
+    return f"{job.regions:,} coding regions, {job.coding_bases:,} of {job.bases:,} bp ({share:.1%})"

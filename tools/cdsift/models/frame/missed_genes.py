@@ -1,4 +1,4 @@
-"""Cut likely genes out of "non-coding" DNA. Some annotations miss hundreds, which would teach that genes do not code."""
+"""Cut likely genes out of "non-coding" DNA. Some annotations miss hundreds, and would mislead the training."""
 
 from dataclasses import replace
 

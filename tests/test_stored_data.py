@@ -1,0 +1,42 @@
+"""Files written by earlier releases must open, and mean what they meant. Never rewrite the fixtures; add to them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cdsift
+from cdsift.models.scheme_choices import load_scheme
+from tests.shared_data import read_tsv
+
+RELEASES = sorted((Path(__file__).parent / "stored").iterdir())
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for release in RELEASES for path in sorted(release.glob("*.json.gz"))],
+    ids=lambda path: path.name,
+)
+def test_models_score_as_they_did(path):
+    expected = [float(row[path.name.partition(".")[0]]) for row in read_tsv(path.with_name("scores.tsv"))]
+    found = cdsift.score(
+        cdsift.read_sequences(path.with_name("labelled.fa")).sequences, cdsift.load_model(path)
+    )
+    np.testing.assert_allclose(found.score, expected, atol=2e-4)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_schemes_and_labels_read_as_they_did(release):
+    for level in (1, 2, 3, 4):
+        path = release / f"level{level}.yaml"
+        assert (
+            load_scheme(path).ones()
+            == path.read_text().partition("[")[2].strip("]\n ").replace(",", " ").split()
+        )
+    label = cdsift.read_sequences(release / "labelled.fa").labels[0]
+    assert (label.class_name, label.species, label.sampling, label.phase is None) == (
+        "coding",
+        "S. cerevisiae",
+        "contiguous",
+        False,
+    )
