@@ -59,7 +59,8 @@ def test_a_killed_job_leaves_the_earlier_result(shell, tool, signal_number):
         if tool != "roc-report":  # it writes nothing until it has drawn everything
             wait_until(lambda: list(shell.folder.glob(".*.part")), 30, "the output's opening")
         process.send_signal(signal_number)
-        assert process.wait(30) != 0
+        pipe.close()  # Python may act on a signal only once the read that it is in returns
+        assert process.wait(30) in (-signal_number, 128 + signal_number)
     assert shell.read(output) == "earlier"
     names = {
         path.name

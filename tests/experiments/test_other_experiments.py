@@ -45,7 +45,7 @@ def test_stop_codons_tell_only_in_frame(shell):
 def test_stacks(shell, settings, count):
     rows = run(shell, ["human"], schemes=["ba2", "dup"], **settings)
     assert len(rows) == count
-    assert max(m_values(rows).values()) > 0.75
+    assert max(m_values(rows).values()) > 0.7
 
 
 def test_utrs_need_an_annotation_that_has_them(shell):

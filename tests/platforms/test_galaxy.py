@@ -85,7 +85,8 @@ def test_wrappers_and_workflows_lint_clean():
 
 def test_tools_and_workflows(server, tmp_path):
     """Side by side, as most of a test's time is spent waiting for Galaxy."""
-    shares = [[*TOOLS[first::4], *WORKFLOWS[first::4]] for first in range(4)]
+    # Planemo mismatches the results if one call has both tools and workflows.
+    shares = [paths[first::2] for paths in (TOOLS, WORKFLOWS) for first in range(2)]
     with ThreadPoolExecutor(len(shares)) as pool:
         passed = sum(pool.map(lambda share: server.test(share, Path(mkdtemp(dir=tmp_path))), shares))
     assert passed == sum(path.read_text().count("<test ") for path in TOOLS) + len(WORKFLOWS)

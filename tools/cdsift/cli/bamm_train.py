@@ -12,6 +12,10 @@ from cdsift.steps.markov import write_markov
 from cdsift.steps.training import TrainingJob
 
 
+def _may_be_fasta(path: Path) -> bool:
+    return str(path) == "-" or (path.exists() and path.suffix not in (".yaml", ".yml"))
+
+
 @tool(
     "bamm-train",
     "bamm-train segments.fa -o model.json --scheme ba4",
@@ -54,6 +58,9 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Train and cross-validate Markov chains on abstracted or plain sequence."""
+    # Words after the first scheme arrive as arguments, so a FASTA that follows them comes last, not first.
+    if more_schemes and _may_be_fasta(Path(more_schemes[-1])) and not _may_be_fasta(labelled):
+        labelled, more_schemes = Path(more_schemes[-1]), [str(labelled), *more_schemes[:-1]]
     texts = [
         word
         for text in (*scheme, *(more_schemes or ()))

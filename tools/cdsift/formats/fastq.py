@@ -37,9 +37,8 @@ def read_fastq(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[Record
     """`head` is what has been read from `stream` already."""
     while head := head + stream.read(2 * BLOCK_BYTES):
         records, size = _plain_records(head)
-        if (
-            records is None
-        ):  # wrapped or blank lines, a huge read, or damage: pysam takes over, and names any fault
+        if records is None:
+            # Wrapped or blank lines, a huge read, or damage: pysam takes over, and names any fault.
             from cdsift.formats.reads import read_with_pysam
 
             yield from read_with_pysam(stream, head, path)

@@ -1,16 +1,17 @@
 """Unaligned BAM, and FASTQ of any layout, through pysam."""
 
 import os
-import shutil
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
 import pysam
 
-from cdsift import dna
+from cdsift import dna, limits
 from cdsift.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES
 from cdsift.formats.inputs import PathLike
@@ -19,17 +20,27 @@ from cdsift.formats.records import Records
 _MOST_READS = 50_000
 
 
+def _with_bounded_lines(blocks: Iterator[bytes], path: PathLike) -> Iterator[bytes]:
+    """pysam would grow its buffer without end, and crash once memory ran out."""
+    limit, unbroken = limits.MAX_FASTQ_LINE_BYTES, 0
+    for block in blocks:
+        last_break = block.rfind(b"\n")
+        unbroken = len(block) - 1 - last_break + (unbroken if last_break < 0 else 0)
+        if unbroken > limit:
+            raise InputError(f"a line is longer than the limit of {limit:,} bytes", path)
+        yield block
+
+
 @contextmanager
-def _piped(stream: BinaryIO, head: bytes) -> Iterator[str]:
-    """A path at which pysam can read a stream whose first bytes have been taken from it already."""
+def _piped(blocks: Iterator[bytes]) -> Iterator[str]:
+    """A path at which pysam can read the blocks."""
     read_end, write_end = os.pipe()
     failures: list[Exception] = []
 
     def pump() -> None:
         with suppress(BrokenPipeError), os.fdopen(write_end, "wb") as pipe:
             try:
-                pipe.write(head)
-                shutil.copyfileobj(stream, pipe, BLOCK_BYTES)
+                pipe.writelines(blocks)
             except BrokenPipeError:
                 raise
             except Exception as error:
@@ -99,8 +110,9 @@ def _bam_reads(source: str, path: PathLike) -> Generator[tuple[str, str], None, 
 def read_with_pysam(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[Records]:
     """`head` is what has been read from `stream` already."""
     pysam.set_verbosity(0)
-    with _piped(stream, head) as source:
-        reads = (_bam_reads if head.startswith(b"BAM\1") else _fastq_reads)(source, path)
+    is_bam, blocks = head.startswith(b"BAM\1"), chain([head], iter(partial(stream.read, BLOCK_BYTES), b""))
+    with _piped(blocks if is_bam else _with_bounded_lines(blocks, path)) as source:
+        reads = (_bam_reads if is_bam else _fastq_reads)(source, path)
         try:
             yield from _batches(reads, path)
         finally:

@@ -17,6 +17,7 @@ from cdsift.formats.table_writer import FORMULA_STARTS, MISSING
 
 _MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
 _PROTECTED = re.compile(f"'+[{re.escape(FORMULA_STARTS)}]")
+_CONTENT = re.compile(r'[^\s,;"]')
 _CELLS_A_CHUNK = 200_000
 _Row = tuple[int, list[str]]
 
@@ -56,7 +57,7 @@ def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
     lines = read_lines(path)
     skipped = 0
     for first in lines:
-        if first.strip(" \t\n,;") and not first.startswith(("# ", "##", "sep=")):
+        if _CONTENT.search(first) and not first.startswith(("# ", "##", "sep=")):
             break
         skipped += 1
     else:

@@ -73,7 +73,7 @@ def read_track(path: PathLike) -> Track:
             continue
         if len(fields) < 3 or not (fields[1].strip().isdecimal() and fields[2].strip().isdecimal()):
             raise InputError(wrong_kind("BED or bedGraph", line.encode()), path, number)
-        start, end = float(fields[1]), float(fields[2])
+        start, end = float(fields[1].strip()), float(fields[2].strip())
         if start > end:
             raise InputError(f"the start {fields[1]} is past the end {fields[2]}", path, number)
         score = _number(fields[min(len(fields) - 1, 4)]) if len(fields) > 3 else math.nan

@@ -1,7 +1,7 @@
 """coding-scan."""
 
 import re
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import BinaryIO
@@ -96,14 +96,12 @@ def write_scan(
     wanted.plotted()
     model = load_model(model_path or BUNDLED)
     reads_twice = settings.adapt and model.finds_stretches
-    with (
-        Outputs([genome, model_path]) as outputs,
-        rereadable(genome) if reads_twice else nullcontext(genome) as source,
-    ):
+    with Outputs([genome, model_path]) as outputs, ExitStack() as copies:
         paths = {name: getattr(wanted, name) for name in ("regions", "gff", "track", "plot")}
         streams = {name: outputs.open(path) for name, path in paths.items() if path}
         if wanted.gff:
             streams["gff"].write(tracks.GFF3_HEADER)
+        source = copies.enter_context(rereadable(genome)) if reads_twice else genome
         job = _ScanJob(
             Scanner.prepare(model, map(attrgetter("sequences"), read_genome_batches(source)), settings),
             wanted,
