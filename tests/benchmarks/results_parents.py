@@ -22,9 +22,10 @@ def compare(name):
     for label in cdsift.parents(genome, annotation, ["coding"]).labels:
         locus = Locus.parse(label.locus)
         ours[locus.sequence].append((locus.start, locus.end))
-    for line in subprocess.run(
-        ["gffread", annotation], capture_output=True, text=True, check=True
-    ).stdout.splitlines():
+    # gffread stops at the gene rows of NCBI's GTF, whose transcript_id is empty.
+    rows = [line for line in annotation.read_text().splitlines(True) if 'transcript_id ""' not in line]
+    read = subprocess.run(["gffread"], input="".join(rows), capture_output=True, text=True, check=True)
+    for line in read.stdout.splitlines():
         if (fields := line.split("\t"))[2:3] == ["CDS"]:
             theirs[fields[0]].append((int(fields[3]) - 1, int(fields[4])))
 

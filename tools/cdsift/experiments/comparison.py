@@ -164,10 +164,10 @@ class Comparison(Experiment):
                 scores = np.empty(len(tested.reads))
                 for fold, model in enumerate(by_fold):
                     reads = tested.reads[tested.folds == fold].packed()
-                    began = time.perf_counter()
+                    began = time.process_time()
                     scores[tested.folds == fold] = model.score(Workspace(reads)).score
                     speeds[model.name, tested.length].append(
-                        len(reads.letters) / (time.perf_counter() - began) / 1e6
+                        len(reads.letters) / (time.process_time() - began) / 1e6
                     )
                 key = Key(by_fold[0].name, tested.length, trained.species, tested.species, "contiguous")
                 evaluation = CROSS_VALIDATION if trained is tested else DIRECT
