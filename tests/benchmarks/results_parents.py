@@ -7,6 +7,8 @@ import cdsift
 from cdsift.datasets.intervals import Coverage
 from cdsift.formats.annotations import Annotation
 from cdsift.formats.labelled import Locus
+from cdsift.formats.records import id_of
+from cdsift.formats.sequences import read_genome
 from tests.benchmarks import inputs
 from tests.benchmarks.common import markdown_table, publish
 from tests.shared_data import genome_index
@@ -19,9 +21,13 @@ def bases(spans):
 def compare(name):
     genome, annotation = inputs.plain_genome(name)
     ours, theirs = defaultdict(list), defaultdict(list)
+    lengths = {id_of(header): len(letters) for header, letters in read_genome(genome)}
     for label in cdsift.parents(genome, annotation, ["coding"]).labels:
         locus = Locus.parse(label.locus)
-        ours[locus.sequence].append((locus.start, locus.end))
+        length = lengths[locus.sequence]
+        ours[locus.sequence].append((locus.start, min(locus.end, length)))
+        if locus.end > length:  # across the origin
+            ours[locus.sequence].append((0, locus.end - length))
     # gffread stops at the gene rows of NCBI's GTF, whose transcript_id is empty.
     rows = [line for line in annotation.read_text().splitlines(True) if 'transcript_id ""' not in line]
     read = subprocess.run(["gffread"], input="".join(rows), capture_output=True, text=True, check=True)
