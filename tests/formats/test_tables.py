@@ -1,10 +1,12 @@
 import csv
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from cdsift.errors import InputError
 from cdsift.formats.table_reader import read_table
 from cdsift.formats.table_writer import format_rows, format_table, number_cells, text_cells
 
@@ -32,3 +34,9 @@ def test_any_text_is_read_back_and_never_starts_a_formula(tmp_path_factory, text
     assert read_table(path).text["id"] == texts
     with path.open(newline="", encoding="utf-8") as file:
         assert not any(cells[0].startswith(tuple("=+-@")) for cells in csv.reader(file, "excel-tab"))
+
+
+def test_a_title_above_the_header_is_named(tmp_path):
+    (tmp_path / "table").write_text("My scores,,\nid,label,score\na,1,0.5\n")
+    with pytest.raises(InputError, match="3 cells, but the header has 1; if line 1 is a title"):
+        read_table(tmp_path / "table")

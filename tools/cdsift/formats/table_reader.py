@@ -105,10 +105,11 @@ def _parse_numbers(rows: list[_Row], columns: dict[str, int], decimal_comma: boo
     return numbers
 
 
-def _fit_to_header(rows: list[_Row], width: int, written: int, path: PathLike) -> None:
+def _fit_to_header(rows: list[_Row], width: int, header_line: int, path: PathLike) -> None:
     for line, cells in rows:
         if len(cells) < width or any(map(str.strip, cells[width:])):
-            raise InputError(f"the row has {len(cells)} cells, but the header has {written}", path, line)
+            hint = f"; if line {header_line} is a title, delete it" if len(cells) > width else ""
+            raise InputError(f"the row has {len(cells)} cells, but the header has {width}{hint}", path, line)
 
 
 def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: False) -> Table:
@@ -126,7 +127,7 @@ def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: F
     table = Table(path, {name: [] for name in text_columns}, list(number_columns), np.empty(0), [])
     blocks: list[Floats] = [np.empty((0, len(number_columns)))]
     while chunk := list(islice(rows, 1 + _CELLS_A_CHUNK // len(header))):
-        _fit_to_header(chunk, named[-1][1] + 1, len(header), path)
+        _fit_to_header(chunk, named[-1][1] + 1, header_line, path)
         table.lines += [line for line, _ in chunk]
         for name, index in text_columns.items():
             table.text[name] += [_unprotect(cells[index]) for _, cells in chunk]
