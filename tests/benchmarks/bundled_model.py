@@ -32,10 +32,10 @@ GENERA = {
 }
 
 
-def train(output, examples, without=None):
+def train(output, without=None):
     parents = [inputs.parents(name) for genus, names in GENERA.items() if genus != without for name in names]
-    run("frame-train", *parents, "-o", output, "--examples", examples, "--seed", 1, "--name", "bundled")
+    run("frame-train", *parents, "-o", output, "--examples", 2_000_000, "--seed", 1, "--name", "bundled")
 
 
 if __name__ == "__main__":
-    train(BUNDLED, 4_000_000)
+    train(BUNDLED)

@@ -24,7 +24,6 @@ from tests.shared_data import DATA, genome_files, genome_index
 
 PAGE = "model-card.md"
 FOLDER = work_folder("frame-accuracy")
-EXAMPLES = 2_000_000
 READS, LENGTHS, FEWEST_READS = 1500, (30, 60, 100, 250, 500, 1000), 50
 SCANNED_BASES = 10_000_000
 # Settings were chosen on these, so they are kept out of the headline figures.
@@ -129,7 +128,7 @@ def scan_test(genus, name, model_path):
 def genus_test(genus):
     name, model_path = bundled_model.GENERA[genus][0], FOLDER / f"without-{genus}.json"
     if not model_path.exists():
-        bundled_model.train(model_path, EXAMPLES, without=genus)
+        bundled_model.train(model_path, without=genus)
     parents, model = cdsift.read_sequences(inputs.parents(name)), cdsift.load_model(model_path)
     return {length: read_test(genus, parents, model, length) for length in LENGTHS} | {
         "scan": scan_test(genus, name, model_path)

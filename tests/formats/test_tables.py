@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 from cdsift.errors import InputError
 from cdsift.formats.table_reader import read_table
-from cdsift.formats.table_writer import format_rows, format_table, number_cells, text_cells
+from cdsift.formats.table_writer import first_word_cells, format_rows, format_table, number_cells, text_cells
 
 
 @given(
@@ -40,3 +40,14 @@ def test_a_title_above_the_header_is_named(tmp_path):
     (tmp_path / "table").write_text("My scores,,\nid,label,score\na,1,0.5\n")
     with pytest.raises(InputError, match="3 cells, but the header has 1; if line 1 is a title"):
         read_table(tmp_path / "table")
+
+
+@given(st.lists(st.text("abc/1", min_size=1) | st.text("ab=@'\" \t\n\x0b\0\xa0é"), max_size=5))
+def test_the_quick_way_to_write_ids_agrees_with_the_general_one(headers):
+    if (cells := first_word_cells(headers)) is not None:
+        assert format_rows([cells]) == format_rows([text_cells([header.split()[0] for header in headers])])
+
+
+def test_the_names_of_reads_take_the_quick_way():
+    cells = first_word_cells(["A00:1:HX:1101:2-3 1:N:0:AC+GT", "SRR1.10\té", "r"])
+    assert format_rows([cells]) == b"A00:1:HX:1101:2-3\nSRR1.10\nr\n"

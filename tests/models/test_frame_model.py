@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 import cdsift
 from cdsift.compiled import Loop, compiled
 from cdsift.dna import Sequences
-from cdsift.models.frame import evidence, stretches
+from cdsift.models.frame import evidence, network, stretches, tallies
+from cdsift.models.frame.tables import BIN_OF_GC_PERCENT
 from cdsift.models.registry import BUNDLED
 from tests.builders import EXAMPLE, fasta, parse_fasta, parse_tsv, random_dna, revcomp
 from tests.shared_data import genome_files
@@ -23,6 +25,10 @@ CODE = dict(
         strict=True,
     )
 )
+ACIDS = sorted(set(CODE.values()))
+KINDS = {
+    acid: str(kind) for kind, acids in enumerate(("ASTH", "ILVMFYWC*", "KRQDEN", "GP")) for acid in acids
+}
 
 
 def translated(text):
@@ -49,31 +55,45 @@ def code_of(word):
 
 
 @given(st.text("ACGT", max_size=80) | st.text("ACGTACGTN", max_size=80))
-def test_the_evidence_agrees_with_a_slow_obvious_version(text):
+def test_the_tallies_agree_with_a_slow_obvious_version(text):
     tables, spans = cdsift.load_model().tables, Sequences.of([text])
-    found = evidence.Evidence.of(spans, spans.lengths, evidence.reverse_comes_first(spans), tables)
-    strand, lane = divmod(int(found.readings[0]), 3)
-    own, first = (revcomp(text), (len(text) - lane) % 3) if strand else (text, lane)
+    found = tallies.Tallies.of(spans, tallies.reverse_comes_first(spans), tables)
+    text = revcomp(text) if found.reverse_first[0] else text
+    for lag, same in enumerate(found.same_bases[0], 3):
+        assert same == sum(a == b != "N" for a, b in zip(text, text[lag:], strict=False))
 
-    def words(size):
-        return [
-            (start, own[start : start + size])
-            for start in range(len(own) - size + 1)
-            if "N" not in own[start : start + size]
+    for reading in range(6):
+        own, first = (text, reading) if reading < 3 else (revcomp(text), (len(text) - reading) % 3)
+        codons = [own[start : start + 3] for start in range(first, len(own) - 2, 3)]
+        known = [codon for codon in codons if "N" not in codon]
+
+        def pairs(distance, codons=codons):
+            return [(a, b) for a, b in zip(codons, codons[distance:], strict=False) if "N" not in a + b]
+
+        odds = tables.by_gc[BIN_OF_GC_PERCENT[int(100 * found.gc[0])]]
+        links = sum(tables.neighbours[code_of(a + b)] for a, b in pairs(1)) + sum(
+            tables.acid_links[distance - 2, ACIDS.index(CODE[a]), ACIDS.index(CODE[b])]
+            for distance in (2, 3, 4)
+            for a, b in pairs(distance)
+        )
+        # Motifs are padded with the first kind, at the end from which the sequence is read.
+        kinds = "".join(KINDS[CODE[codon]] for codon in known)
+        kinds = "0" * 6 + kinds if reading < 3 else kinds + "0" * 6
+        assert list(found.sums[0, :, reading]) == [
+            sum(odds[code_of(a + b)] for a, b in pairs(1)),
+            links,
+            sum(tables.motifs[int(kinds[start : start + 7], 4)] for start in range(len(known))),
+            sum(CODE[a] == CODE[b] for a, b in permutations(known, 2)),
         ]
 
-    counts = np.zeros((3, 64))
-    for start, word in words(3):
-        counts[(start - first) % 3, code_of(word)] += 1
-    scale = evidence.STEPS_A_UNIT / max(counts.sum() / 3, 1) ** 0.5
-    np.testing.assert_allclose(found.inputs[0, :192], counts.ravel() * scale, atol=1.01)
-    links = sum(
-        tables.dependence[distance - 1, code_of(word[:3] + word[-3:])]
-        for distance in (1, 2, 3, 4)
-        for start, word in words(3 * distance + 3)
-        if start % 3 == first
-    )
-    assert found.inputs[0, evidence.DEPENDENCE_SCORES] == pytest.approx(links * scale / 64, abs=1.01)
+        counts = np.zeros((3, 64))
+        for start in range(len(own) - 2):
+            if "N" not in own[start : start + 3]:
+                counts[(start - first) % 3, code_of(own[start : start + 3])] += 1
+        scale = evidence.STEPS_A_UNIT / max(counts.sum() / 3, 1) ** 0.5
+        inputs = evidence.inputs_of(found, np.array([0]), np.array([reading]), spans.lengths)
+        np.testing.assert_allclose(inputs[0, :192], counts.ravel() * scale, atol=1.01)
+        assert inputs[0, evidence.FIRST_SUM + 6] == pytest.approx(links * scale / 64, abs=1.01)
 
 
 def test_interpreted_and_compiled_loops_give_the_same(monkeypatch, genes):
@@ -85,12 +105,15 @@ def test_interpreted_and_compiled_loops_give_the_same(monkeypatch, genes):
         genes[1][5:-20],
     ]
     loops = [
-        one for module in (evidence, stretches) for one in vars(module).values() if isinstance(one, Loop)
+        one
+        for module in (evidence, network, stretches, tallies)
+        for one in vars(module).values()
+        if isinstance(one, Loop)
     ]
     results = []
-    for prepare in (lambda function: function, compiled):
+    for is_compiled in (False, True):
         for loop in loops:
-            ready = prepare(loop.interpreted)
+            ready = compiled(loop.interpreted, loop.allocates) if is_compiled else loop.interpreted
             monkeypatch.setattr(loop, "over", lambda steps, ready=ready: ready)
         results.append(vars(cdsift.score(texts)))
     np.testing.assert_equal(*results)
@@ -105,7 +128,11 @@ def test_reads_get_their_strand_and_frame(parents):
     ]
     assert np.mean(is_right) > 0.95
     assert cdsift.evaluate(calls.score, drawn.classes).auc > 0.97
-    np.testing.assert_allclose(calls.probability, 1 / (1 + np.exp(-calls.score)))
+    is_coding = np.array(drawn.classes) == "coding"
+    assert np.array_equal(calls.probability > 0.5, calls.score > 0)
+    assert calls.probability[calls.score > 2].mean() == pytest.approx(
+        is_coding[calls.score > 2].mean(), abs=0.05
+    )
 
 
 def test_transcripts_are_judged_by_their_open_frame_and_translated(shell, genes):

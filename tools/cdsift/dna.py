@@ -93,13 +93,14 @@ class Sequences:
             return texts
         if isinstance(texts, str | bytes):
             raise InputError("expected a list of sequences; put a single sequence in a list")
-        parts = []
-        for number, text in enumerate(texts, 1):
-            raw = text if isinstance(text, bytes) else str(text).encode()
-            parts.append(normalise(raw))
-            if NOT_DNA in parts[-1]:
-                raise InputError(f"sequence {number}: {describe_foreign(raw[find_foreign(raw)])}")
-        return cls.joined(b"".join(parts), np.fromiter(map(len, parts), np.int64, len(parts)))
+        raws = [text if isinstance(text, bytes) else str(text).encode() for text in texts]
+        letters, lengths = normalise(b"".join(raws)), np.fromiter(map(len, raws), np.int64, len(raws))
+        if NOT_DNA in letters:
+            number, raw = next((number, raw) for number, raw in enumerate(raws, 1) if find_foreign(raw) >= 0)
+            raise InputError(f"sequence {number}: {describe_foreign(raw[find_foreign(raw)])}")
+        if len(letters) < lengths.sum():  # white space was dropped
+            lengths[:] = [len(normalise(raw)) for raw in raws]
+        return cls.joined(letters, lengths)
 
     @property
     def lengths(self) -> Ints:

@@ -22,7 +22,7 @@ def map_threads(function: Callable[[T], R], items: Iterable[T], threads: int) ->
         pending: deque[Future[R]] = deque()
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > threads:
+            if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

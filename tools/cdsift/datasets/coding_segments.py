@@ -1,6 +1,7 @@
 """Reduce the isoforms on one sequence to segments that hold each coding base once."""
 
 from collections import defaultdict
+from operator import attrgetter
 
 from cdsift.datasets.segments import Segment
 
@@ -31,14 +32,15 @@ def _frame(segment: Segment) -> int:
 def _merge_isoforms(segments: list[Segment], groups: GeneGroups) -> list[Segment]:
     merged: list[Segment] = []
     latest: dict[tuple[int, int], Segment] = {}
-    for segment in sorted(segments, key=lambda segment: (segment.start, segment.end, segment.group)):
+    for segment in sorted(segments, key=attrgetter("start", "end", "group")):
         key = (segment.strand, _frame(segment))
         last = latest.get(key)
         if last is None or last.end <= segment.start:
             latest[key] = segment
             merged.append(latest[key])
             continue
-        groups.unite(last.group, segment.group)
+        if last.group != segment.group:
+            groups.unite(last.group, segment.group)
         if segment.end > last.end:
             last.end = segment.end
             if last.strand < 0:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from operator import itemgetter
 
 from cdsift.arrays import Bytes
 from cdsift.datasets.coding_segments import GeneGroups, coding_segments, each_base_once, in_reading_order
@@ -14,6 +15,7 @@ from cdsift.formats.labelled import CODING, INTRON, NONCODING, UTR3, UTR5
 
 _BLOCK_BASES = 10_000
 _FEWEST_BLOCKS = 20
+_SPAN = itemgetter(0, 1)
 
 
 def overrunning_part(annotation: SequenceAnnotation, length: int) -> Part | None:
@@ -27,7 +29,7 @@ def overrunning_part(annotation: SequenceAnnotation, length: int) -> Part | None
 def _noncoding_segments(name: str, length: int, excluded: list[Span]) -> list[Segment]:
     # Neighbouring DNA is alike (repeats, isochores), so a block of it stays in one fold.
     block = max(1, min(_BLOCK_BASES, length // _FEWEST_BLOCKS))
-    gaps = Coverage(unwrapped(excluded, length)).gaps(0, length)
+    gaps = Coverage(unwrapped(set(excluded), length)).gaps(0, length)
     return [Segment(NONCODING, start, end, 1, f"{name}:block{start // block + 1}") for start, end in gaps]
 
 
@@ -52,17 +54,18 @@ def default_segments(
     length = len(sequence)
     usable = []
     taken: list[Span] = [part[:2] for part in annotation.pseudogenes]
-    left_out["bases of pseudogenes"] += len(Coverage(taken))
+    left_out["bases of pseudogenes"] += len(Coverage(taken)) if taken else 0
     for transcript in annotation.transcripts:
         if transcript.cds:
-            taken += [part[:2] for part in transcript.cds + transcript.stop_codons]
+            taken += map(_SPAN, transcript.cds + transcript.stop_codons)
             if reason := _reason_to_leave_out(transcript):
                 left_out[reason] += 1
             else:
                 usable.append(transcript)
 
     groups = GeneGroups()
-    chains = [coding_chain(transcript, sequence, annotation.is_circular) for transcript in usable]
+    letters = sequence.data
+    chains = [coding_chain(transcript, letters, annotation.is_circular) for transcript in usable]
     left_out["frames of CDS that do not translate"] += sum(chain[0].phase is None for chain in chains)
     coding = coding_segments(chains, length, groups)
     segments = coding if CODING in classes else []

@@ -5,25 +5,24 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from cdsift.arrays import Bytes
 from cdsift.datasets.segments import Segment
 from cdsift.formats.annotations import Part, Transcript
 from cdsift.formats.labelled import CODING
 from cdsift.genetic_code import stop_codons
 
 
-def coding_chain(transcript: Transcript, sequence: Bytes, is_circular: bool) -> list[Segment]:
+def coding_chain(transcript: Transcript, sequence: memoryview, is_circular: bool) -> list[Segment]:
     """The CDS with its stop codon. Phases are None if it does not translate."""
     parts = _reading_order(_with_stop_codons(transcript), len(sequence), is_circular)
     chain = _join_abutting(parts, transcript.gene, len(sequence))
     # The other rows' phases follow from the first one's, and providers often write them wrongly.
     phase = max(parts[0].phase, 0)
-    spliced = b"".join([segment.letters(sequence).tobytes() for segment in chain])
-    ends = list(accumulate(map(len, chain)))
+    exons = [segment.letters(sequence) for segment in chain]
+    spliced, ends = b"".join(exons), list(accumulate(map(len, exons)))
     # A stop may end any part, as where two CDS share one mRNA.
     if all(end in ends for end in _stop_codon_ends(spliced, phase, transcript.genetic_code)):
-        for segment, end in zip(chain, ends, strict=True):
-            segment.phase = (phase - (end - len(segment))) % 3
+        for segment, start in zip(chain, [0, *ends], strict=False):
+            segment.phase = (phase - start) % 3
     return chain
 
 
@@ -50,15 +49,15 @@ def _reading_order(parts: list[Part], length: int, is_circular: bool) -> list[Pa
 
 def _join_abutting(parts: list[Part], gene: str, length: int) -> list[Segment]:
     chain: list[Segment] = []
-    for part in parts:
-        start, size = part.start % length, part.end - part.start
-        last = chain[-1] if chain and chain[-1].strand == part.strand else None
-        if last and part.strand > 0 and last.end % length == start:
+    last = None
+    for start, end, strand, _, _ in parts:
+        start, size = start % length, end - start
+        if last is not None and last.strand == strand > 0 and last.end % length == start:
             last.end += size
-        elif last and part.strand < 0 and (start + size) % length == last.start:
+        elif last is not None and last.strand == strand < 0 and (start + size) % length == last.start:
             last.start, last.end = start, start + size + len(last)
         else:
-            chain.append(Segment(CODING, start, start + size, part.strand, gene))
+            chain.append(last := Segment(CODING, start, start + size, strand, gene))
     return chain
 
 

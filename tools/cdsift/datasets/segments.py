@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cdsift import dna
-from cdsift.arrays import Bytes
 
 
 @dataclass(slots=True)
@@ -22,14 +19,12 @@ class Segment:
     def __len__(self) -> int:
         return self.end - self.start
 
-    def letters(self, sequence: Bytes) -> Bytes:
+    def letters(self, sequence: memoryview) -> bytes | memoryview:
         """In reading order."""
-        letters = sequence[self.start : self.end]
+        letters: bytes | memoryview = sequence[self.start : self.end]
         if self.end > len(sequence):
-            letters = np.concatenate((letters, sequence[: self.end - len(sequence)]))
-        if self.strand < 0:
-            return np.frombuffer(dna.reverse_complement(letters.tobytes()), np.uint8)
-        return letters
+            letters = b"".join((letters, sequence[: self.end - len(sequence)]))
+        return dna.reverse_complement(bytes(letters)) if self.strand < 0 else letters
 
     def narrowed(self, start: int, end: int) -> "Segment":
         skipped = start - self.start if self.strand > 0 else self.end - end

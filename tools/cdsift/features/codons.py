@@ -29,6 +29,8 @@ READINGS_SEEN_FROM = np.array(
     ]
 )
 """Row r lists the six readings as they appear once reading r is turned to be the first."""
+TURN_OF_READING = np.argsort(READINGS_SEEN_FROM, axis=1)
+"""Row r gives each reading's place in that list."""
 
 COUNTS_SEEN_FROM = np.array(
     [

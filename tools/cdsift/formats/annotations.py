@@ -8,7 +8,7 @@ import re
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -24,6 +24,11 @@ _TYPES = {
     **dict.fromkeys(("ncrna", "lnc_rna", "lncrna", "trna", "rrna", "snrna", "snorna", "mirna"), _RNA),
     **dict.fromkeys(("region", "chromosome", "contig", "scaffold", "supercontig", "source"), _WHOLE_SEQUENCE),
     **dict.fromkeys(("start_codon", "intron", "match", "match_part", "cdna_match"), _IGNORED),
+    # GFF3 also allows the Sequence Ontology's accession numbers.
+    "so:0000316": _CDS,
+    "so:0000319": _STOP,
+    **dict.fromkeys(("so:0000147", "so:0000203", "so:0000204", "so:0000205"), _EXON),
+    **dict.fromkeys(("so:0000336", "so:0000462", "so:0000507", "so:0000516"), _PSEUDOGENE),
 }
 _PHASES = {"0": 0, "1": 1, "2": 2}
 _STRANDS = {"+": 1, "-": -1}
@@ -48,6 +53,7 @@ class Part(NamedTuple):
 
 _Span = tuple[int, int, int, int, int]
 """A Part's fields, which are quicker to make than a Part."""
+_new_part = partial(tuple.__new__, Part)
 
 
 @dataclass(slots=True)
@@ -81,14 +87,19 @@ def _parse_attributes(text: str) -> dict[str, str]:
         # The ids come first, and the long tail after them seldom matters.
         is_plain = "pseudo" not in text and "transl_table" not in text
         for pair in _GTF_PAIR.finditer(text):
+            if pair[1][0] == "#":  # a comment, to the end of the line
+                break
             attributes[pair[1]] = pair[2] or pair[3] or ""
             if is_plain and "transcript_id" in attributes and "gene_id" in attributes:
                 break
         return attributes
     if "=" not in text:  # AUGUSTUS and old GFF give a bare name
         return {"Parent": name} if (name := text.strip().strip(".")) else {}
-    pairs = (pair.partition("=") for pair in text.split(";"))
-    return {key.strip(): value.strip() for key, _, value in pairs}
+    attributes = {}
+    for listed in text.split(";"):
+        key, _, value = listed.partition("=")
+        attributes[key.strip()] = value.strip()
+    return attributes
 
 
 def _says_pseudogene(attributes: dict[str, str]) -> bool:
@@ -99,37 +110,25 @@ def _says_pseudogene(attributes: dict[str, str]) -> bool:
     )
 
 
-class _Rows:
-    """One sequence's rows. Features are numbered as their ids are first seen."""
-
-    _WIDTH = 3 + len(Part._fields)
+class _Features:
+    """What the rows' attributes say. Features are numbered as their ids are first seen, on each sequence apart."""
 
     def __init__(self) -> None:
-        self.parts = array("q")
-        self.numbers: dict[str, int] = {}
+        self.names: list[str] = []
         self.parents: dict[int, int] = {}
         self.pseudogenes: set[int] = set()
         self.rnas: set[int] = set()
         self.genetic_codes: dict[int, int] = {}
-        self.is_circular = False
-        self.has_features = False
-        self._last_text = ""
-        self._last_heads: list[tuple[int, int, int]] = []
+        self._numbers: dict[str, int] = {}
+        self.sequence = ""
 
     def _number(self, name: str) -> int:
-        return self.numbers.setdefault(name, len(self.numbers))
+        number = self._numbers.setdefault(f"{self.sequence}\t{name}", len(self.names))
+        if number == len(self.names):
+            self.names.append(name)
+        return number
 
-    def add(self, kind: int, part: _Span, text: str) -> None:
-        # The CDS rows of a transcript mostly come together, with the same attributes.
-        if kind != _CDS or text != self._last_text or not ("ID=" in text or "Parent=" in text):
-            self._last_text, self._last_heads = (
-                text if kind == _CDS else "",
-                self._register(kind, text, part[-1]),
-            )
-        for head in self._last_heads:
-            self.parts.extend(head + part)
-
-    def _register(self, kind: int, text: str, line: int) -> list[tuple[int, int, int]]:
+    def register(self, kind: int, text: str, line: int) -> list[tuple[int, int, int]]:
         """Notes what a row's attributes say. Returns the kind, owner and own id of each part that it makes."""
         attributes = _parse_attributes(text)
         is_piece = kind in (_CDS, _STOP, _EXON)
@@ -175,20 +174,20 @@ class _Rows:
             lineage.append(parent)
         return lineage
 
-    def assemble(self) -> SequenceAnnotation:
-        names = list(self.numbers)
+    def assemble(self, rows: "array[int]", is_circular: bool) -> SequenceAnnotation:
         transcripts: dict[int, Transcript] = {}
         cds_ids: dict[int, list[int]] = defaultdict(list)
         pseudogenes = []
-        kinds, owners, own_ids, *spans = (self.parts[column :: self._WIDTH] for column in range(self._WIDTH))
-        for kind, owner, own_id, part in zip(kinds, owners, own_ids, map(Part, *spans), strict=True):
+        numbers = iter(rows)
+        parts = map(_new_part, zip(numbers, numbers, numbers, numbers, numbers, strict=True))
+        for kind, owner, own_id, part in zip(numbers, numbers, numbers, parts, strict=True):
             if kind == _PSEUDOGENE:
                 pseudogenes.append(part)
                 continue
             if (transcript := transcripts.get(owner)) is None:
                 lineage = self._lineage(owner)
                 transcript = transcripts[owner] = Transcript(
-                    gene=unquote(names[lineage[-1]]),
+                    gene=unquote(self.names[lineage[-1]]),
                     is_pseudogene=not self.pseudogenes.isdisjoint(lineage),
                     is_noncoding_rna=owner in self.rnas,
                     genetic_code=self.genetic_codes.get(owner, 1),
@@ -199,7 +198,7 @@ class _Rows:
             else:
                 (transcript.exons if kind == _EXON else transcript.stop_codons).append(part)
         proteins = [one for owner, t in transcripts.items() for one in _split_proteins(t, cds_ids[owner])]
-        return SequenceAnnotation(proteins, pseudogenes, self.is_circular)
+        return SequenceAnnotation(proteins, pseudogenes, is_circular)
 
 
 def _split_proteins(transcript: Transcript, cds_ids: list[int]) -> list[Transcript]:
@@ -217,45 +216,59 @@ class Annotation:
 
     def __init__(self, path: PathLike, with_exons: bool = False) -> None:
         self.path = path
-        self._sequences: dict[str, _Rows] = defaultdict(_Rows)
+        self._features = _Features()
+        self._rows: dict[str, array[int]] = {}
+        """For each sequence with features: a row's kind, owner and own id, and then its Part, end to end."""
+        self._circular: set[str] = set()
         self.coding_sequences: dict[str, None] = {}
         """The names of the sequences that have CDS rows, in file order."""
         self._read(with_exons)
 
     def pop(self, name: str) -> SequenceAnnotation | None:
         """None for a sequence with no annotation, or with only a row that declares the sequence itself."""
-        rows = self._sequences.pop(name, None)
-        return rows.assemble() if rows and rows.has_features else None
+        rows = self._rows.pop(name, None)
+        return None if rows is None else self._features.assemble(rows, name in self._circular)
 
     def _read(self, with_exons: bool) -> None:
         skipped_kinds = (_IGNORED,) if with_exons else (_IGNORED, _EXON)
+        features, has_rows, rows = self._features, False, array("q")
+        written_name, heads, last_attributes = None, [], None
         for number, line in enumerate(read_lines(self.path, errors="replace"), 1):
             fields = line.split("\t", 8)
             if len(fields) < 8 or line[0] == "#":
-                if line.strip() == "##FASTA" or (line[0] == ">" and self._sequences):
+                if line.strip() == "##FASTA" or (line[0] == ">" and has_rows):
                     break
                 if line.strip() and not line.lstrip().startswith(("#", "track", "browser")):
                     raise self._malformed(
                         line, number, f"the row has {len(fields)} tab-separated columns, not 9"
                     )
                 continue
-            name = fields[0].strip()
-            if not name:
-                if line.strip():
-                    raise self._malformed(line, number, "the row names no sequence")
-                continue
-            name = unquote(name) if "%" in name else name
-            rows, kind = self._sequences[name], _kind_of(fields[2])
-            attributes = fields[8] if len(fields) > 8 else ""
-            if kind == _WHOLE_SEQUENCE:
-                rows.is_circular |= "is_circular=true" in attributes.lower()
-                continue
-            rows.has_features = True
+            kind, attributes = _kind_of(fields[2]), fields[8] if len(fields) > 8 else ""
+            if fields[0] != written_name:
+                if not (name := unquote(fields[0].strip())):
+                    if line.strip():
+                        raise self._malformed(line, number, "the row names no sequence")
+                    continue
+                has_rows = True
+                if kind != _WHOLE_SEQUENCE:
+                    written_name, features.sequence, last_attributes = fields[0], name, None
+                    rows = self._rows.setdefault(name, array("q"))
             if kind in skipped_kinds and "pseudo" not in attributes:
                 continue
-            rows.add(kind, self._part(fields, number), attributes)
+            if kind != _CDS and "is_circular=true" in attributes.lower():
+                self._circular.add(unquote(fields[0].strip()))
+            if kind == _WHOLE_SEQUENCE:
+                continue
+            # The CDS rows of a transcript mostly come together, with the same attributes.
+            if kind != _CDS or attributes != last_attributes:
+                heads = features.register(kind, attributes, number)
+                has_id = kind == _CDS and ("ID=" in attributes or "Parent=" in attributes)
+                last_attributes = attributes if has_id else None
+            part = self._part(fields, number)
+            for head in heads:
+                rows.extend(head + part)
             if kind == _CDS:
-                self.coding_sequences[name] = None
+                self.coding_sequences[features.sequence] = None
         if not self.coding_sequences:
             raise InputError("the annotation has no CDS row, so nothing can be labelled coding", self.path)
 

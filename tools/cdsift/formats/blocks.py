@@ -13,7 +13,8 @@ def join_spans(block: bytes, starts: Ints, ends: Ints) -> bytes:
     width = int(lengths.max(initial=0))
     if 0 < width <= 400 and width * len(starts) <= 2 * len(block):
         # Reads are short and alike, so copying them as the rows of a matrix beats a slice for each.
-        rows = sliding_window_view(np.frombuffer(block + bytes(width), np.uint8), width)[starts]
+        padded = block if starts.max() + width <= len(block) else block + bytes(width)
+        rows = sliding_window_view(np.frombuffer(padded, np.uint8), width)[starts]
         is_ragged = lengths.min() < width
         return (
             rows[np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]] if is_ragged else rows

@@ -82,9 +82,8 @@ class _Letters:
     def extend(self, letters: memoryview) -> None:
         filled, self._size = self.filled(), self._size + len(letters)
         if self._size > len(self._buffer):
-            self._buffer = np.empty(
-                max(4 * len(filled), self._size), np.uint8
-            )  # untouched pages cost nothing
+            # Untouched pages cost nothing, so room is taken generously, to save copying.
+            self._buffer = np.empty(self._size + min(15 * len(filled), max(len(filled), 1 << 28)), np.uint8)
             self._buffer[: len(filled)] = filled
         self._buffer[len(filled) : self._size] = np.frombuffer(letters, np.uint8)
 

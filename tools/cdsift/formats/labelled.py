@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 from urllib.parse import quote, unquote
 
+import numpy as np
+
 from cdsift.arrays import Bytes
 from cdsift.formats.records import id_of
 
@@ -71,20 +73,20 @@ class Label:
         )
 
     def __str__(self) -> str:
-        phase = "NA" if self.phase is None else self.phase
-        before = _word("class", self.class_name) + _word("locus", self.locus) + _word("group", self.group)
-        return f"{self.id}{before} phase={phase}{_word('species', self.species)}{_word('sampling', self.sampling)}"
+        values: tuple[str | None, ...] = self.class_name, self.locus, self.group, self.species, self.sampling
+        if _NEEDS_ESCAPE.search("".join(filter(None, values))):
+            values = tuple(
+                value and _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value) for value in values
+            )
+        class_name, locus, group, species, sampling = values
+        return (
+            f"{self.id}{f' class={class_name}' if class_name else ''}{f' locus={locus}' if locus else ''}"
+            f"{f' group={group}' if group else ''} phase={'NA' if self.phase is None else self.phase}"
+            f"{f' species={species}' if species else ''}{f' sampling={sampling}' if sampling else ''}"
+        )
 
 
-def _word(key: str, value: str | None) -> str:
-    if not value:
-        return ""
-    if " " in value or "%" in value or ">" in value or not value.isprintable():
-        value = _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value)
-    return f" {key}={value}"
-
-
-def write_record(stream: BinaryIO, header: Label | str, letters: bytes | Bytes) -> None:
+def write_record(stream: BinaryIO, header: Label | str, letters: bytes | memoryview | Bytes) -> None:
     stream.write(f">{header}\n".encode())
-    stream.write(letters if isinstance(letters, bytes) else letters.data)
+    stream.write(letters.data if isinstance(letters, np.ndarray) else letters)
     stream.write(b"\n")

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -14,10 +15,12 @@ import pysam
 from cdsift import dna, limits
 from cdsift.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES
-from cdsift.formats.inputs import PathLike
+from cdsift.formats.inputs import STANDARD_STREAM, PathLike
 from cdsift.formats.records import Records
 
 _MOST_READS = 50_000
+_BAM_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+"""The empty block that ends a BAM file. Every block starts with the same four bytes."""
 
 
 def _with_bounded_lines(blocks: Iterator[bytes], path: PathLike) -> Iterator[bytes]:
@@ -97,7 +100,19 @@ def _fastq_reads(source: str, path: PathLike) -> Generator[tuple[str, str], None
             raise InputError(f"{where} {cause}; the FASTQ file is damaged or truncated", path) from error
 
 
+def _lacks_last_block(path: PathLike) -> bool:
+    """A BAM file whose writer was killed ends between blocks, which pysam cannot see through a pipe."""
+    if os.fspath(path) == STANDARD_STREAM or not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        head = file.read(4)
+        file.seek(max(Path(path).stat().st_size - len(_BAM_END), 0))
+        return head == _BAM_END[:4] and file.read() != _BAM_END
+
+
 def _bam_reads(source: str, path: PathLike) -> Generator[tuple[str, str], None, None]:
+    if _lacks_last_block(path):
+        raise InputError("the BAM file is truncated: it lacks its last block", path)
     try:
         with pysam.AlignmentFile(source, "rb", check_sq=False) as file:
             for read in file.fetch(until_eof=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cdsift.arrays import Bytes, Floats, Ints
 
@@ -16,6 +17,8 @@ In a matrix, each cell ends with a tab, and the last row is all tabs.
 
 _WIDEST_IN_A_MATRIX = 200
 FORMULA_STARTS = "=+-@"
+_STARTS_PLAINLY = np.array([32 < byte < 127 and chr(byte) not in FORMULA_STARTS + "'" for byte in range(256)])
+_ENDS_A_WORD = np.array([chr(byte) in " \t\n" for byte in range(256)])
 
 
 def _protect(text: str) -> str:
@@ -36,6 +39,22 @@ def text_cells(texts: Sequence[str]) -> list[str]:
     ):
         return [_protect(text) for text in texts]
     return list(texts)
+
+
+def first_word_cells(lines: Sequence[str]) -> Cells | None:
+    """Quicker than `text_cells` on the words. None unless all are short and plain, as the names of reads are."""
+    text = np.frombuffer("\n".join([*lines, " " * _WIDEST_IN_A_MATRIX]).encode(), np.uint8)
+    # As signed bytes, those beyond ASCII are below the space too.
+    breaks = np.flatnonzero(text[:-_WIDEST_IN_A_MATRIX].view(np.int8) <= ord(" "))
+    if not lines or len(line_ends := np.flatnonzero(text[breaks] == ord("\n"))) != len(lines):
+        return None
+    starts, ends = np.append(0, breaks[line_ends[:-1]] + 1), breaks[np.append(0, line_ends[:-1] + 1)]
+    width = int((ends - starts).max())
+    if width >= _WIDEST_IN_A_MATRIX or not (_STARTS_PLAINLY[text[starts]] & _ENDS_A_WORD[text[ends]]).all():
+        return None
+    matrix = sliding_window_view(text, width + 1)[starts].T * (np.arange(width + 1)[:, None] < ends - starts)
+    matrix[-1] = ord("\t")
+    return None if (matrix == ord('"')).any() else matrix
 
 
 def choice_cells(indices: Ints, choices: Sequence[str]) -> Cells:

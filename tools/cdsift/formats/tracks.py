@@ -63,22 +63,45 @@ def _number(text: str) -> float:
         return math.nan
 
 
+def _has_span(fields: list[str]) -> bool:
+    return len(fields) >= 3 and fields[1].strip().isdecimal() and fields[2].strip().isdecimal()
+
+
+def _thick_blocks(fields: list[str], start: float) -> list[tuple[float, float]] | None:
+    """The coding parts of a BED12 row: its blocks, where they are thick. None for any other row."""
+    if len(fields) < 12:
+        return None
+    first, last, count = _number(fields[6]), _number(fields[7]), _number(fields[9])
+    sizes, offsets = ([_number(one) for one in text.strip(" ,").split(",")] for text in fields[10:12])
+    if not len(sizes) == len(offsets) == count or not math.isfinite(first + last + sum(sizes + offsets)):
+        return None
+    blocks = [
+        (max(start + at, first), min(start + at + size, last))
+        for at, size in zip(offsets, sizes, strict=True)
+    ]
+    return [block for block in blocks if 0 <= block[0] < block[1]]
+
+
 def read_track(path: PathLike) -> Track:
     """BED or bedGraph. A file is bedGraph if every row has four columns and a number in the last."""
     spans: dict[str, array[float]] = defaultdict(lambda: array("d"))
     is_bedgraph = True
     for number, line in enumerate(read_lines(path), 1):
-        fields = line.rstrip("\n").split("\t") if "\t" in line else line.split()
-        if not line.strip() or fields[0].startswith("#") or line.split()[0] in ("track", "browser"):
+        words = line.split()
+        if not words or words[0].startswith("#") or words[0] in ("track", "browser"):
             continue
-        if len(fields) < 3 or not (fields[1].strip().isdecimal() and fields[2].strip().isdecimal()):
+        # Any run of blanks may part the fields, but single tabs let a field hold spaces.
+        fields = tabbed if _has_span(tabbed := line.rstrip("\n").split("\t")) else words
+        if not _has_span(fields):
             raise InputError(wrong_kind("BED or bedGraph", line.encode()), path, number)
         start, end = float(fields[1].strip()), float(fields[2].strip())
         if start > end:
             raise InputError(f"the start {fields[1]} is past the end {fields[2]}", path, number)
         score = _number(fields[min(len(fields) - 1, 4)]) if len(fields) > 3 else math.nan
         is_bedgraph &= len(fields) == 4 and not math.isnan(score)
-        spans[fields[0]].extend((start, end, score))
+        blocks = _thick_blocks(fields, start)
+        for block in [(start, end)] if blocks is None else blocks:
+            spans[fields[0].strip()].extend((*block, score))
     return Track(
         {name: np.reshape(values, (-1, 3)) for name, values in spans.items()}, is_bedgraph and bool(spans)
     )

@@ -43,7 +43,11 @@ class Linear(Classifier):
 
         mean, spread = standardisation(features)
         svm = LinearSVC(C=cost, class_weight="balanced", dual=False, tol=1e-3)
-        svm.fit((features - mean) / spread, is_positive)
+        standardised = np.subtract(
+            features, mean, order="C"
+        )  # in any other order, scikit-learn would copy it
+        standardised /= spread
+        svm.fit(standardised, is_positive)
         weights = rounded(svm.coef_[0] / spread)  # the scaling folds into the weights
         return cls(weights, round(float(svm.intercept_[0] - mean @ weights), 7))
 

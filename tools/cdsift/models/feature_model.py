@@ -58,7 +58,8 @@ class Fitted:
         cls, features: Floats, is_positive: Mask, columns: Columns, folds: Ints, method: Method
     ) -> "Fitted":
         used = method.choose_columns(features, is_positive, columns, folds)
-        return cls.on(features[:, columns.positions_of(used)], is_positive, used, method)
+        own = features if used is columns else features[:, columns.positions_of(used)]
+        return cls.on(own, is_positive, used, method)
 
     def decide(self, features: Floats) -> Floats:
         return self.classifier.decide(prepared(features, self.columns.names, self.rotation))
@@ -138,7 +139,7 @@ class LabelledFeatures:
         reverse_only = {chain.columns[1] for chain in chains}
         columns = Columns([name for name in names if name not in reverse_only], chains)
         reverse = mirrored(values.T, position, columns.mirrors)
-        forward = values[:, [position[name] for name in columns.names]]
+        forward = values.take([position[name] for name in columns.names], axis=1)
         return cls(columns, forward, None if reverse is None else reverse.T, examples, folds)
 
 
@@ -147,7 +148,8 @@ def train_feature_model(
 ) -> CrossValidation:
     """Examples with a missing feature are not trained on, and get no score."""
     is_complete = complete_rows(data.forward)
-    features, complete = data.forward[is_complete], data.examples[is_complete]
+    usable = slice(None) if is_complete.all() else is_complete  # a slice makes no copy
+    features, complete = data.forward[usable], data.examples[is_complete]
     is_positive, folds = complete.is_positive, complete.folds(plan.folds, plan.seed)
     if data.folds is not None:
         folds = complete.checked_folds(data.folds[is_complete])
@@ -171,7 +173,7 @@ def train_feature_model(
     offset = (
         0.0
         if data.reverse is None
-        else both_strand_offset(forward, out_of_fold(data.reverse[is_complete]), is_positive)
+        else both_strand_offset(forward, out_of_fold(data.reverse[usable]), is_positive)
     )
     training = Training.describe(complete, **vars(method) | asdict(plan) | {"folds": fold_count})
     model = FeatureModel(name or f"{final.columns.name}-{method.name}", training, offset, final)

@@ -16,6 +16,7 @@ from cdsift.formats.model_file import Document
 SCORE_DECIMALS = 4
 POSITIVE, NEGATIVE, UNCERTAIN = 0, 1, 2
 NO_FRAME = -1
+_LOOKALIKE_SHARE = 0.03
 
 
 def require_model_name(name: str | None) -> None:
@@ -24,7 +25,9 @@ def require_model_name(name: str | None) -> None:
 
 
 def probability(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    """Never quite 1, as some DNA that is annotated as non-coding looks just like a gene."""
+    odds = np.exp(np.minimum(log_odds, 50))
+    return odds / (odds + (1 - _LOOKALIKE_SHARE) + _LOOKALIKE_SHARE * odds)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from cdsift.features.registry import Columns
 from cdsift.formats.model_file import Document, finite_array, rounded
 from cdsift.models.classifiers import Classifier, standardisation
 
-_VARIANCE_FLOOR = 0.005
+_VARIANCE_FLOOR, _WILDEST = 0.005, 20
 _VALUES_AT_ONCE = 100_000
 
 
@@ -50,6 +50,8 @@ def _fit_mixture(features: Floats, settings: MixtureSettings) -> tuple[Floats, F
     from sklearn.mixture import GaussianMixture
 
     best, lowest = None, np.inf
+    # Single precision is nearly twice as fast. Without wild values, its errors stay below the variance floor.
+    features = features.clip(-_WILDEST, _WILDEST).astype(np.float32)
     features = np.tile(features, (2, 1)) if len(features) < 2 else features
     for size in settings.sizes(len(features)):
         with warnings.catch_warnings():
@@ -83,7 +85,7 @@ class Mixtures(Classifier):
         fitted = [
             _fit_mixture((features[side] - mean) / spread, settings) for side in (is_positive, ~is_positive)
         ]
-        shares, means, whiteners = (np.concatenate(parts) for parts in zip(*fitted, strict=True))
+        shares, means, whiteners = (np.concatenate(parts, dtype=float) for parts in zip(*fitted, strict=True))
         return cls(
             len(fitted[0][0]),
             rounded(shares),

@@ -5,8 +5,8 @@ import numpy as np
 from cdsift.arrays import Floats, Ints
 from cdsift.dna import Sequences
 from cdsift.features.codons import READINGS_SEEN_FROM
-from cdsift.models.frame.evidence import reverse_comes_first
 from cdsift.models.frame.model import FrameModel
+from cdsift.models.frame.tallies import reverse_comes_first
 from cdsift.scanning.decoder import AT_LONG_INTRON, AT_SHORT_INTRON, END, ENTRY, PIECE, READING, START
 from cdsift.scanning.genome_model import GenomeModel
 from cdsift.scanning.regions import Pieces, Regions

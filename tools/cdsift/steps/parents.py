@@ -62,14 +62,15 @@ class _ParentsJob:
 
     def write(self, stream: BinaryIO, name: str, sequence: Bytes, segments: list[Segment]) -> None:
         self.sequences_used += bool(segments)
+        letters = sequence.data
         for segment in segments:
             class_name = segment.class_name
             self.segments[class_name] += 1
-            self.bases[class_name] += len(segment)
+            self.bases[class_name] += segment.end - segment.start
             locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
             record = f"{class_name}_{self.segments[class_name]}"
             label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
-            write_record(stream, label, segment.letters(sequence))
+            write_record(stream, label, segment.letters(letters))
 
     def label(self, header: str, sequence: Bytes) -> Labelled:
         name, features = id_of(header), self.features_of(header, len(sequence))

@@ -11,7 +11,14 @@ from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 from cdsift.formats.record_columns import LABEL_COLUMNS, label_cells, read_batches
 from cdsift.formats.records import Records
-from cdsift.formats.table_writer import Cells, format_header, format_rows, number_cells, text_cells
+from cdsift.formats.table_writer import (
+    Cells,
+    first_word_cells,
+    format_header,
+    format_rows,
+    number_cells,
+    text_cells,
+)
 from cdsift.parallel import map_threads
 
 
@@ -45,7 +52,9 @@ def write_record_table(
 
     def rows_of(records: Records) -> tuple[list[bytes], Counter[str]]:
         described = describe(records)
-        columns = [text_cells(records.ids), number_cells(records.sequences.lengths), *described.cells]
+        if (ids := first_word_cells(records.headers)) is None:
+            ids = text_cells(records.ids)
+        columns = [ids, number_cells(records.sequences.lengths), *described.cells]
         if is_labelled:
             columns += label_cells([Label.parse(header) for header in records.headers])
             columns += [[title] * len(records) for title in titles]

@@ -14,9 +14,9 @@ from cdsift.models.frame.genomes import Genome
 from cdsift.models.frame.variation import Random, log_uniform
 
 SHORTEST, LONGEST = 24, 6000
-_LONG_SHARE, _MADE_UP_SHARE = 0.12, 0.07
+_LONG_SHARE, _MADE_UP_SHARE = 0.12, 0.04
 # The shares of a genome's variants that get each treatment.
-_DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.75, 0.08, 0.2, 0.08
+_DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.75, 0.03, 0.08, 0.08
 _SUBSTITUTIONS, _INDELS = 0.01, 0.001
 
 _LETTERS = np.frombuffer(b"ACGTN", np.uint8)
@@ -153,9 +153,12 @@ def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows
 
 
 def shares_of(genomes: list[Genome]) -> Floats:
-    """A small genome gets fewer examples, as its few sequences would be learned by heart."""
-    sizes = np.array(
-        [min(len(genome.coding.letters), 4 * len(genome.noncoding.letters)) for genome in genomes]
+    """A small genome gets fewer examples, as its few sequences would be learned by heart.
+
+    One with much non-coding DNA gets more: there are fewer such genomes, and their frames are harder to tell.
+    """
+    coding, noncoding = np.array([(len(one.coding.letters), len(one.noncoding.letters)) for one in genomes]).T
+    weights = np.sqrt(np.minimum(coding, 4 * noncoding).clip(max=4_000_000)) * (
+        1 + noncoding / (coding + noncoding)
     )
-    weights = np.sqrt(np.minimum(sizes, 4_000_000))
     return weights / weights.sum()

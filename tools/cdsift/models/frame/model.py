@@ -1,26 +1,30 @@
 """Score sequences with the frame-aware model."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from cdsift.arrays import Floats, Ints, Mask
 from cdsift.dna import Sequences
-from cdsift.features.codons import READINGS, READINGS_SEEN_FROM
+from cdsift.features.codons import READINGS, READINGS_SEEN_FROM, TURN_OF_READING
 from cdsift.features.interface import Workspace
 from cdsift.formats.model_file import Document, finite_array
 from cdsift.genetic_code import stop_mask
-from cdsift.models.frame.evidence import LONGEST_WHOLE, Evidence, reverse_comes_first
+from cdsift.models.frame.evidence import LONGEST_WHOLE, inputs_of, tandem_repeats
 from cdsift.models.frame.network import Network
 from cdsift.models.frame.splice_sites import SITE_WIDTH
 from cdsift.models.frame.stretches import complete_frames, spans_to_judge
-from cdsift.models.frame.tables import PairTables
+from cdsift.models.frame.tables import UNITS_A_NAT, Tables
+from cdsift.models.frame.tallies import PAIR_ODDS, Tallies, reverse_comes_first
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, Scores, Stretches, Training
 
-_ROWS_AT_ONCE = 4096
-"""Their inputs stay in cache on the way to the network."""
+_ROWS_AT_ONCE = 16_384
+"""With fewer, threads lose time handing the interpreter's lock to and fro."""
 _FEWEST_TRIPLETS = 12
 _REPEAT_NATS = 10
+_TYPICAL_NATS, _TYPICAL_WEIGHT = 5, 0.15
+_RIVAL_NATS = 2.0
+"""A second reading this close to the best account of a sequence earns a second look."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +33,30 @@ class FrameModel(Model):
 
     kind = "frame"
     finds_stretches = True
-    tables: PairTables
+    tables: Tables
     network: Network
     splice_sites: Floats | None
     """Positions by bases, for scanning genomes. None if the training species had no introns."""
+
+    def _weigh(self, spans: Sequences, record_lengths: Ints, tallies: Tallies) -> Floats:
+        """Readings by spans, turned to the likeliest: log odds against non-coding."""
+        inputs = inputs_of(tallies, np.arange(len(spans)), tallies.likeliest, record_lengths)
+        odds = self.network.log_odds(inputs)
+        # The network sees best the reading that it is turned to, so a close rival gets its turn too.
+        close = np.flatnonzero(odds[1:].max(axis=0) > np.maximum(odds[0], 0) - _RIVAL_NATS)
+        readings = READINGS_SEEN_FROM[tallies.likeliest[close]]
+        rivals = readings[np.arange(len(close)), 1 + odds[1:, close].argmax(axis=0)]
+        again = self.network.log_odds(inputs_of(tallies, close, rivals, record_lengths))
+        odds[:, close] = (
+            odds[:, close] + np.take_along_axis(again, TURN_OF_READING[rivals, readings.T], axis=0)
+        ) / 2
+        # Where the network is sure, it has had little to learn from, and typical codons help to rank.
+        pair_nats = tallies.sums[np.arange(len(spans)), PAIR_ODDS, tallies.likeliest] / UNITS_A_NAT
+        odds += _TYPICAL_WEIGHT * (pair_nats - _TYPICAL_NATS).clip(0, 40)
+        # The network has seen repeats, but the repeat of a unit that looks coding can still sway it.
+        repeats = tandem_repeats(spans, inputs)
+        odds[:, repeats] -= np.maximum(odds[:, repeats].max(axis=0) + _REPEAT_NATS, 0)
+        return odds
 
     def turned_odds(
         self, spans: Sequences, record_lengths: Ints, reverse_first: Mask
@@ -43,18 +67,9 @@ class FrameModel(Model):
         familiar = np.minimum(record_lengths, np.maximum(spans.lengths, self.training.longest))
         for first in range(0, len(spans), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            evidence = Evidence.of(spans[rows], familiar[rows], reverse_first[rows], self.tables)
-            logits = self.network.logits(evidence.inputs)
-            # The network has seen repeats, but the repeat of a unit that looks coding can still sway it.
-            if (is_repeat := evidence.is_tandem_repeat(spans[rows])).any():
-                logits[-1, is_repeat] = np.maximum(
-                    logits[-1, is_repeat], logits[:-1, is_repeat].max(axis=0) + _REPEAT_NATS
-                )
-            odds[:, rows], readings[rows], triplets[rows] = (
-                logits[:-1] - logits[-1],
-                evidence.readings,
-                evidence.triplets,
-            )
+            tallies = Tallies.of(spans[rows], reverse_first[rows], self.tables)
+            odds[:, rows] = self._weigh(spans[rows], familiar[rows], tallies)
+            readings[rows], triplets[rows] = tallies.as_given(tallies.likeliest), tallies.triplets
         odds[:, triplets < _FEWEST_TRIPLETS] = np.nan
         # The network allows for the lengths that it was trained on. Past those, chance grows in proportion.
         if (record_lengths > familiar).any():
@@ -92,7 +107,7 @@ class FrameModel(Model):
 
     def parameters(self) -> Document:
         return {
-            "tables": {"by_gc": self.tables.by_gc, "dependence": self.tables.dependence},
+            "tables": asdict(self.tables),
             "network": {"weights": self.network.weights, "biases": self.network.biases},
             "splice_sites": [] if self.splice_sites is None else self.splice_sites,
         }
@@ -105,7 +120,7 @@ class FrameModel(Model):
         return cls(
             name,
             training,
-            PairTables.from_document(document["tables"]),
+            Tables.from_document(document["tables"]),
             Network.from_document(document["network"]),
             sites,
         )

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from cdsift.arrays import Floats, Ints
+from cdsift.compiled import LeanLoop
 from cdsift.features.codons import READINGS
 from cdsift.formats.model_file import Document, finite_array
 from cdsift.models.frame.evidence import INPUTS, STEPS_A_UNIT
@@ -17,6 +18,13 @@ from cdsift.models.frame.evidence import INPUTS, STEPS_A_UNIT
 OUTPUTS = READINGS + 1
 """The six readings, as turned, and then non-coding."""
 _WEIGHT_STEPS = 512
+
+
+@LeanLoop
+def _activate(sums: Floats, biases: Floats) -> None:
+    for row in range(len(sums)):
+        for unit in range(len(biases)):
+            sums[row, unit] = np.rint(max(sums[row, unit] + biases[unit], np.float32(0)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +47,14 @@ class Network:
             for weights, biases in pairs
         ]
 
-    def logits(self, inputs: Floats) -> Floats:
-        """OUTPUTS by sequences."""
+    def log_odds(self, inputs: Floats) -> Floats:
+        """Readings by sequences, each against non-coding."""
         *hidden, (last_weights, last_biases) = self._layers
         for weights, biases in hidden:
             inputs = inputs @ weights
-            inputs += biases
-            np.rint(np.maximum(inputs, 0, out=inputs), out=inputs)
-        return (last_weights.T @ inputs.T + last_biases[:, None]) / STEPS_A_UNIT
+            _activate.over(inputs.size // 4)(inputs, biases)
+        logits = last_weights.T @ inputs.T + last_biases[:, None]
+        return (logits[:-1] - logits[-1]) / STEPS_A_UNIT
 
     @classmethod
     def from_document(cls, document: Document) -> "Network":

@@ -8,7 +8,7 @@ from cdsift.dna import UNKNOWN, Sequences
 from cdsift.features.codons import CODES
 from cdsift.genetic_code import ATG
 from cdsift.models.frame.evidence import LONGEST_WHOLE
-from cdsift.models.frame.tables import BIN_OF_GC_PERCENT, UNITS_A_NAT, PairTables
+from cdsift.models.frame.tables import BIN_OF_GC_PERCENT, UNITS_A_NAT, Tables
 
 _GC_BLOCK = 1500
 _SHORTEST, _LONGEST = 45, 300_000
@@ -65,7 +65,7 @@ def _best_stretches(
 
 
 def spans_to_judge(
-    sequences: Sequences, reverse_first: Mask, tables: PairTables, both_strands: bool = True
+    sequences: Sequences, reverse_first: Mask, tables: Tables, both_strands: bool = True
 ) -> Sequences:
     lengths = sequences.lengths
     if not (steps := int(lengths[lengths > LONGEST_WHOLE].sum())):

@@ -1,4 +1,4 @@
-"""How much likelier each codon is after another in coding DNA than in non-coding DNA."""
+"""How much likelier each codon is after those before it in coding DNA than in non-coding DNA."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +10,27 @@ from cdsift.features.codons import PAIRS, REVERSE_PAIR
 from cdsift.formats.model_file import Document, finite_array
 from cdsift.genetic_code import AMINO_ACIDS, TAA, TAG, TGA
 
-GC_BINS, DISTANCES = 8, 4
+GC_BINS = 8
+DISTANCES = (2, 3, 4)
 BIN_OF_GC_PERCENT = np.searchsorted(np.linspace(29, 71, GC_BINS - 1), np.arange(101) + 0.5)
 CODE_4_BINS = 3
 """Genomes that read TGA as tryptophan are poor in GC, and fall in this many bins."""
 UNITS_A_NAT = 64
-"""Tables hold whole numbers, so that sums are exact and the two strands of a sequence agree to the last digit."""
+"""Tables hold whole numbers, so that sums are exact."""
+NO_CODON = 64
+"""Stands for a codon with an unknown base, or past a sequence's end."""
+
+_ACID_LETTERS = sorted(set(AMINO_ACIDS))
+ACIDS = len(_ACID_LETTERS)
+"""Amino acids, with the stop."""
+ACID_OF_CODON = np.array([*map(_ACID_LETTERS.index, AMINO_ACIDS)], np.uint8)
+_KINDS = ("ASTH", "ILVMFYWC*", "KRQDEN", "GP")
+"""Small, hydrophobic, polar and helix-breaking. Helices, sheets and turns show in their order."""
+KIND_OF_CODON = np.array([[acid in kind for kind in _KINDS].index(True) for acid in AMINO_ACIDS])
+MOTIF_CODONS = 7
+MOTIFS = len(_KINDS) ** MOTIF_CODONS
 
 _PRIOR_COUNTS = 200
-_DEPENDENCE_GAIN = 2
 
 
 def next_codon_shares(counts: Floats, codon_prior: Floats, prior_counts: float = _PRIOR_COUNTS) -> Floats:
@@ -34,47 +46,60 @@ def _independent(pairs: Floats) -> Floats:
     return firsts * seconds / np.maximum(firsts.sum(axis=-2, keepdims=True), 1)
 
 
-def distant_pair_counts(codons: Ints) -> Floats:
-    """Pairs of codons 2, 3 and 4 apart, and then far apart, where only a protein's composition links them."""
-
-    def count(distance: int) -> Floats:
-        return np.bincount(codons[:-distance] * 64 + codons[distance:], minlength=PAIRS).astype(float)
-
-    return np.array(
-        [*map(count, range(2, DISTANCES + 1)), np.mean([count(far) for far in (13, 16, 19, 23)], axis=0)]
-    )
+def _motif_odds(counts: Floats) -> Floats:
+    """Of a motif's last kind, given the others. Rare motifs lean on their shorter endings."""
+    shares = np.full((2, 1, len(_KINDS)), 1 / len(_KINDS))
+    for earlier in range(MOTIF_CODONS):
+        endings = counts.reshape(2, -1, len(_KINDS) ** earlier, len(_KINDS)).sum(axis=1)
+        prior = _PRIOR_COUNTS * np.tile(shares, (1, endings.shape[1] // shares.shape[1], 1))
+        shares = (endings + prior) / (endings + prior).sum(axis=2, keepdims=True)
+    return np.log(shares[0] / shares[1]).ravel()
 
 
 @dataclass(frozen=True, eq=False)
-class PairTables:
+class Tables:
     by_gc: Ints
-    """GC bins by pairs: log odds."""
-    dependence: Ints
-    """Distances by pairs: what two codons say beyond each alone, in any genome. Helices and sheets show here."""
+    """GC bins by pairs of codons: log odds."""
+    neighbours: Ints
+    """By pairs of codons: what the two say beyond each alone, in any genome."""
+    acid_links: Ints
+    """The same for amino acids further apart: DISTANCES by the earlier by the later."""
+    motifs: Ints
+    """Log odds, by the kinds of MOTIF_CODONS amino acids in a row."""
 
     @classmethod
-    def from_counts(cls, counts: Floats, distant: Floats) -> "PairTables":
-        """`counts` is coding and non-coding, by GC bins, by neighbouring pairs."""
-        counts = counts.reshape(2, GC_BINS, 64, 64)
-        pooled = counts.sum(axis=(1, 2), keepdims=True) + 0.1
-        coding, noncoding = next_codon_shares(counts, pooled / pooled.sum(axis=3, keepdims=True))
-        neighbours = np.log((counts.sum(axis=1) + 30) / (_independent(counts).sum(axis=1) + 30))
-        # Further apart, only the amino acids matter.
-        synonymous = np.equal.outer(list(AMINO_ACIDS), list(AMINO_ACIDS))
-        *near, far = np.log(synonymous @ distant.reshape(-1, 64, 64) @ synonymous + 200)
-        dependence = _DEPENDENCE_GAIN * np.array(
-            [neighbours[0] - neighbours[1], *(2 * (one - far) for one in near)]
+    def from_counts(cls, counts: Floats, acid_pairs: Floats) -> "Tables":
+        """`counts` is coding and non-coding, by each GC bin's pairs of codons and then the motifs."""
+        pairs = counts[:, :-MOTIFS].reshape(2, GC_BINS, 64, 64)
+        pooled = pairs.sum(axis=(1, 2), keepdims=True) + 0.1
+        coding, noncoding = next_codon_shares(pairs, pooled / pooled.sum(axis=3, keepdims=True))
+        neighbours = np.log((pairs.sum(axis=1) + 30) / (_independent(pairs).sum(axis=1) + 30))
+        near, far = np.split(np.log(acid_pairs + 200), [-1])
+        tables = (
+            np.log(coding / noncoding).reshape(GC_BINS, PAIRS),
+            # Links are weak, so they are stretched to survive the rounding.
+            2 * (neighbours[0] - neighbours[1]).ravel(),
+            4 * (near - far),
+            _motif_odds(counts[:, -MOTIFS:]),
         )
-        tables = np.log(coding / noncoding), dependence
-        return cls(*(np.rint(table * UNITS_A_NAT).astype(np.int64).reshape(-1, PAIRS) for table in tables))
+        return cls(*(np.rint(table * UNITS_A_NAT).astype(np.int64) for table in tables))
 
     @cached_property
-    def both_strands(self) -> tuple[Ints, Ints]:
-        """The two tables, with the reverse complement's score in the upper half of each number."""
-        by_gc, dependence = (
-            table + (table[:, REVERSE_PAIR] << 32) for table in (self.by_gc, self.dependence)
-        )
-        return np.ascontiguousarray(by_gc), np.ascontiguousarray(dependence)
+    def for_tallies(self) -> tuple[Ints, Ints, Ints]:
+        """Laid out for one pass along a sequence to score both of its strands.
+
+        The reverse strand's score is in the upper half of each number, and its motifs are met backwards.
+        Pairs have a row and a column of zeros for NO_CODON.
+        """
+
+        def for_both_strands(table: Ints) -> Ints:
+            both = (table + (table[:, REVERSE_PAIR] << 32)).reshape(-1, 64, 64)
+            return np.pad(both, ((0, 0), (0, 1), (0, 1))).reshape(len(table), -1)
+
+        acid_links = self.acid_links[:, ACID_OF_CODON[:, None], ACID_OF_CODON].reshape(-1, PAIRS)
+        links = for_both_strands(np.vstack((self.neighbours, acid_links)))
+        backwards = self.motifs.reshape((len(_KINDS),) * MOTIF_CODONS).T.ravel()
+        return for_both_strands(self.by_gc), links, np.array((self.motifs, backwards << 32))
 
     @cached_property
     def stretch_gains(self) -> Ints:
@@ -84,9 +109,11 @@ class PairTables:
         return gains.astype(np.int64).reshape(GC_BINS, PAIRS)
 
     @classmethod
-    def from_document(cls, document: Document) -> "PairTables":
-        tables = (
-            finite_array(document["by_gc"], GC_BINS, PAIRS),
-            finite_array(document["dependence"], DISTANCES, PAIRS),
-        )
-        return cls(*(table.astype(np.int64) for table in tables))
+    def from_document(cls, document: Document) -> "Tables":
+        shapes = {
+            "by_gc": (GC_BINS, PAIRS),
+            "neighbours": (PAIRS,),
+            "acid_links": (len(DISTANCES), ACIDS, ACIDS),
+            "motifs": (MOTIFS,),
+        }
+        return cls(*(finite_array(document[name], *shape).astype(np.int64) for name, shape in shapes.items()))
