@@ -44,7 +44,7 @@ def test_a_length_sweep_notes_what_is_too_long(shell):
 
 
 def test_a_lag_sweep(shell):
-    rows = run(shell, "experiment: lag-sweep; profiles: eami; max_lags: [1, 16]; count: 200")
+    rows = run(shell, "experiment: lag-sweep; profiles: eami; max_lags: [1, 16]; count: '200'")
     assert {row["model"] for row in rows} == {"eami-svm", "eami_lags1to1-svm"}
     assert (shell.folder / "out" / "lags.png").exists()
 

@@ -1,4 +1,4 @@
-"""What the GFF3, GTF, BED and BAM specifications allow, though few files use it."""
+"""Rare corners of GFF3, GTF, BED, BAM and FASTQ."""
 
 import pysam
 import pytest
@@ -64,3 +64,9 @@ def test_a_bam_file_that_ends_between_blocks_is_refused(tmp_path):
     assert sum(map(len, read_records(tmp_path / "whole.bam"))) == 2000
     with pytest.raises(InputError, match="truncated"):
         list(read_records(tmp_path / "cut.bam"))
+
+
+def test_fastq_with_carriage_returns_alone_is_refused(tmp_path):
+    (tmp_path / "reads").write_bytes(b"@a\rACGT\r+\rIIII\r@b\rACGT\r+\rIIII\r")
+    with pytest.raises(InputError, match="carriage returns"):
+        list(read_records(tmp_path / "reads"))

@@ -176,12 +176,18 @@ def heat_maps(results: Sequence[Result], found: Sequence[Matrix]) -> Picture | N
     if size > 8:  # the two lengths of a model side by side, or one above the other
         shown.sort(key=lambda matrix: matrix.model)
     inches = 3.4 if size <= 8 else min(2.4 + 0.11 * size, 12)
-    figure, grid = panels(len(shown), columns, inches + (1.6 if columns == 1 else 0.3), inches)
+    figure, grid = panels(len(shown), columns, inches + (0.8 if columns == 1 else 0.3), inches)
     for index, (axes, matrix) in enumerate(zip(grid, shown, strict=True)):
         _heat_map(axes, matrix, 8 if size <= 8 else 6.5, index % columns == 0)
-    figure.colorbar(grid[0].images[0], ax=grid, label="AUC", shrink=0.5, extend="min")
-    figure.supxlabel("Tested on", fontsize=10)
-    figure.supylabel("Trained on", fontsize=10)
+    # Large matrices are seen one at a time, so each has its own key.
+    for together in [[axes] for axes in grid] if size > 40 else [grid]:
+        figure.colorbar(together[0].images[0], ax=together, label="AUC", shrink=0.5, aspect=30, extend="min")
+    if size > 40:
+        for axes in grid:
+            axes.set(xlabel="Tested on", ylabel="Trained on")
+    else:
+        figure.supxlabel("Tested on", fontsize=10)
+        figure.supylabel("Trained on", fontsize=10)
     caption = "AUC of each species' model (rows) on each species' fragments (columns)."
     return Picture("matrix", "Cross-species matrix", caption, to_png(figure))
 

@@ -6,6 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from cdsift import dna
+from cdsift.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records
@@ -35,6 +36,8 @@ def _plain_records(block: bytes) -> tuple[Records | None, int]:
 
 def read_fastq(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[Records]:
     """`head` is what has been read from `stream` already."""
+    if b"\n" not in head.rstrip() and b"\r" in head.rstrip():  # pysam would take it all for one name
+        raise InputError("the lines end in carriage returns alone; convert them with `tr '\\r' '\\n'`", path)
     while head := head + stream.read(2 * BLOCK_BYTES):
         records, size = _plain_records(head)
         if records is None:

@@ -50,6 +50,8 @@ def _convert(key: str, value: Any, kind: Any, path: PathLike) -> Any:
         return Path(path).parent / Path(value).expanduser()
     elif kind is NameOrPath and isinstance(value, str):
         return str(Path(path).parent / value) if re.search(r"/|\.ya?ml", value) else value
+    elif kind is int and isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value):
+        return int(value)
     elif type(value) is kind or (type(value) is int and kind in (float, str)):
         return kind(value)
     else:

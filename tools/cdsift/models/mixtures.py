@@ -14,6 +14,8 @@ from cdsift.formats.model_file import Document, finite_array, rounded
 from cdsift.models.classifiers import Classifier, standardisation
 
 _VARIANCE_FLOOR, _WILDEST = 0.005, 20
+_ENOUGH_NATS = 0.1
+"""Fitting stops once a round gains less than this an example. Going on is slow, and classifies no better."""
 _VALUES_AT_ONCE = 100_000
 
 
@@ -57,7 +59,7 @@ def _fit_mixture(features: Floats, settings: MixtureSettings) -> tuple[Floats, F
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             mixture = GaussianMixture(
-                size, reg_covar=_VARIANCE_FLOOR, tol=3e-3, random_state=settings.seed
+                size, reg_covar=_VARIANCE_FLOOR, tol=_ENOUGH_NATS, random_state=settings.seed
             ).fit(features)
         if (criterion := mixture.bic(features)) >= lowest:
             break

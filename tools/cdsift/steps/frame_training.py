@@ -12,6 +12,7 @@ from cdsift.models.frame.genomes import collect_genomes
 from cdsift.models.frame.training import FrameSettings, train_frame_model
 from cdsift.models.interface import require_model_name
 from cdsift.models.registry import format_model
+from cdsift.steps.summaries import counted
 
 
 def _records(paths: Sequence[PathLike]) -> Iterator[tuple[Label, Bytes]]:
@@ -44,4 +45,4 @@ def write_frame_model(
         model = train_frame_model(genomes, settings, name, threads)
         stream.write(format_model(model))
     coding, noncoding = model.training.counts
-    return f"{model.name} on {coding:,} coding and {noncoding:,} noncoding windows of {len(genomes)} genomes"
+    return f"{model.name} on {coding:,} coding and {noncoding:,} noncoding windows of {counted(len(genomes), 'genome')}"

@@ -16,7 +16,7 @@ from cdsift.formats.labelled import CLASSES, CODING, NONCODING, Label, Locus, wr
 from cdsift.formats.outputs import open_output
 from cdsift.formats.records import id_of
 from cdsift.formats.sequences import read_genome
-from cdsift.steps.summaries import left_out_clause
+from cdsift.steps.summaries import counted, left_out_clause
 
 Protocol = Literal["default", "paper"]
 Labelled = tuple[str, Bytes, list[Segment]]
@@ -121,7 +121,7 @@ class _ParentsJob:
 
     def summary(self) -> str:
         written = ", ".join(f"{self.segments[c]:,} {c} segments ({self.bases[c]:,} bp)" for c in self.classes)
-        return f"{written} from {self.sequences_used:,} sequences{left_out_clause(self.left_out)}"
+        return f"{written} from {counted(self.sequences_used, 'sequence')}{left_out_clause(self.left_out)}"
 
 
 def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[Labelled]:

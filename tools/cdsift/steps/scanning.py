@@ -20,6 +20,7 @@ from cdsift.models.interface import probability
 from cdsift.models.registry import BUNDLED, load_model
 from cdsift.scanning.regions import Regions
 from cdsift.scanning.scanner import Scanner, ScanSettings
+from cdsift.steps.summaries import counted
 
 _PLOTTED_BY_DEFAULT = 20_000
 
@@ -113,4 +114,4 @@ def write_scan(
         if "plot" in streams:
             raise InputError(f"there is no sequence {job.plotted[0] or ''} to plot", genome)
     share = job.coding_bases / max(job.bases, 1)
-    return f"{job.regions:,} coding regions, {job.coding_bases:,} of {job.bases:,} bp ({share:.1%})"
+    return f"{counted(job.regions, 'coding region')}, {job.coding_bases:,} of {job.bases:,} bp ({share:.1%})"

@@ -18,7 +18,7 @@ from cdsift.genetic_code import STANDARD, translate
 from cdsift.models.interface import POSITIVE, SCORE_DECIMALS, Model, Scores, probability
 from cdsift.models.registry import BUNDLED, load_model
 from cdsift.steps.record_tables import Description, write_record_table
-from cdsift.steps.summaries import listed
+from cdsift.steps.summaries import counted, listed
 
 GeneticCode = Literal["1", "4", "11"]
 
@@ -128,7 +128,7 @@ def write_scores(
         tally = write_record_table(
             sequences, streams, names, describe, width, threads, None if suffixes[0] else models[0].title
         )
-    scored = f"scored {tally.pop('records', 0):,} sequences"
+    scored = f"scored {counted(tally.pop('records', 0), 'sequence')}"
     if len(models) > 1:
         return f"{scored} with {len(models)} models"
     return f"{scored}: {listed(tally)}" if tally else scored

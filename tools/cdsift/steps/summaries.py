@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def listed(counts: Mapping[str, int]) -> str:
     """As in "2,000 coding, 1,875 noncoding", without the zeros."""
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

@@ -132,7 +132,7 @@ def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows
         coding, noncoding = drift.applied(coding, True, random), drift.applied(noncoding, False, random)
     if random.random() < _SCRAMBLED:
         noncoding = variation.scrambled(coding, len(noncoding), random)
-    if np.isin(coding, (1, 2)).mean() < 0.44 and random.random() < _CODE_4:
+    if ((coding == 1) | (coding == 2)).mean() < 0.44 and random.random() < _CODE_4:
         coding = variation.with_tga_for_tryptophan(coding, random)
 
     skipped, left = random.integers(0, 3, len(lengths)), random.integers(0, lengths - cores + 1)

@@ -89,11 +89,13 @@ def _fit_network(inputs: Ints, outputs: Ints, settings: FrameSettings) -> Networ
         for _ in range(settings.epochs)
         for rows in np.array_split(random.permutation(len(inputs)), parts)
     )
-    total = parts * settings.epochs
+    total, buffer = parts * settings.epochs, np.empty((_ROWS_A_ROUND, INPUTS), np.float32)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         for done, rows in enumerate(progress.track(rounds, "Training", total)):
-            part = np.subtract(inputs[rows], mean * STEPS_A_UNIT, dtype=np.float32)
+            part = buffer[: len(rows)]
+            part[:] = inputs.take(rows, axis=0)
+            part -= (mean * STEPS_A_UNIT).astype(np.float32)
             part /= (spread * STEPS_A_UNIT).astype(np.float32)
             rate = 0.004 * (1 - (done + 0.7) / total) ** 1.5
             classifier.set_params(learning_rate_init=rate).fit(part, outputs[rows])
