@@ -87,7 +87,7 @@ it starts from a ready model and adapts to the sequence that you give it. It doe
 
 BED, with the probability of coding times 1,000 as the score::
 
-  chrIV  1801  2953  coding_1  1000  +
+  chrIV  1801  2953  coding_1  971  +
 
 To measure a scan against an annotation, give the BED file to *cdsift report accuracy*.
     ]]></help>

@@ -69,8 +69,8 @@ no training, no alignment and no related genome. A sequence over 320 bp is judge
 A row for each sequence. A score above zero means coding; *uncertain* means too short to call::
 
   id     length  score    call       strand  frame  probability  start  end
-  read1  150     4.2504   coding     -       1      0.9859       3      149
-  read2  150     -2.8310  noncoding  +       0      0.0557       1      150
+  read1  150     4.2504   coding     -       1      0.9580       3      149
+  read2  150     -2.8310  noncoding  +       0      0.0572       1      150
     ]]></help>
     <citations>
         <expand macro="cdsift_citation"/>
