@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -133,6 +134,18 @@ def test_reads_get_their_strand_and_frame(parents):
     assert calls.probability[calls.score > 2].mean() == pytest.approx(
         is_coding[calls.score > 2].mean(), abs=0.05
     )
+
+
+def test_the_referee_mends_frames_and_leaves_scores(parents):
+    drawn, model = cdsift.fragments(parents, 70, 4000, contiguous=True), cdsift.load_model()
+    silent = network.Network([np.zeros((evidence.INPUTS, 6), int)], [np.zeros(6, int)])
+    judged, unjudged = (
+        cdsift.score(drawn.sequences[:4000], one) for one in (model, replace(model, referee=silent))
+    )
+    phases = [label.phase for label in drawn.labels[:4000]]
+    right, before = (((calls.strand == "+") & (calls.frame == phases)).sum() for calls in (judged, unjudged))
+    assert right > before
+    np.testing.assert_allclose(judged.score, unjudged.score, atol=1.1e-4)
 
 
 def test_transcripts_are_judged_by_their_open_frame_and_translated(shell, genes):

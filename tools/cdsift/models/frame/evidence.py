@@ -73,7 +73,12 @@ def inputs_of(tallies: Tallies, rows: Ints, readings: Ints, record_lengths: Ints
     """The given rows, each turned to its reading, by INPUTS. A span is the whole of its record, or the best stretch."""
     inputs = np.empty((len(rows), INPUTS), np.float32)
     _describe.over(200 * len(rows))(
-        tallies, rows, readings, record_lengths, np.empty(TRIPLET_COUNTS, np.float32), inputs
+        tallies,
+        rows,
+        np.ascontiguousarray(readings),
+        record_lengths,
+        np.empty(TRIPLET_COUNTS, np.float32),
+        inputs,
     )
     return inputs
 

@@ -1,7 +1,7 @@
 """Training examples: windows of real genomes, and of the genomes that they might have been."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ SHORTEST, LONGEST = 24, 6000
 _LONG_SHARE, _MADE_UP_SHARE = 0.12, 0.04
 # The shares of a genome's variants that get each treatment.
 _DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.75, 0.03, 0.08, 0.08
+_REFEREE_LENGTHS = 55, 145
 _SUBSTITUTIONS, _INDELS = 0.01, 0.001
 
 _LETTERS = np.frombuffer(b"ACGTN", np.uint8)
@@ -107,6 +108,11 @@ def _noncoding_starts(source: Sequences, lengths: Ints, random: Random) -> Ints:
     return starts
 
 
+def _sometimes_code_4(coding: Bytes, random: Random) -> Bytes:
+    is_recoded = ((coding == 1) | (coding == 2)).mean() < 0.44 and random.random() < _CODE_4
+    return variation.with_tga_for_tryptophan(coding, random) if is_recoded else coding
+
+
 def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows]:
     """Up to `count` of each class from one variant of the genome, with the same lengths in both classes."""
     lengths = _lengths(count, random)
@@ -132,8 +138,7 @@ def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows
         coding, noncoding = drift.applied(coding, True, random), drift.applied(noncoding, False, random)
     if random.random() < _SCRAMBLED:
         noncoding = variation.scrambled(coding, len(noncoding), random)
-    if ((coding == 1) | (coding == 2)).mean() < 0.44 and random.random() < _CODE_4:
-        coding = variation.with_tga_for_tryptophan(coding, random)
+    coding = _sometimes_code_4(coding, random)
 
     skipped, left = random.integers(0, 3, len(lengths)), random.integers(0, lengths - cores + 1)
     row, rank = expand(cores)
@@ -150,6 +155,23 @@ def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows
         yield _with_errors(windows, random) if is_faulty else windows
     if len(invented):
         yield Windows.noncoding(variation.made_up(invented, random), invented, is_real=False)
+
+
+def draw_coding_reads(genome: Genome, count: int, random: Random) -> Iterator[Windows]:
+    """For the referee: up to `count` short reads, from a variant that also has its own codon usage."""
+    lengths = random.integers(*_REFEREE_LENGTHS, count)
+    starts = _draw_starts(genome.coding, lengths + 4, random)
+    lengths, starts = lengths[starts >= 0], starts[starts >= 0]
+    if not len(lengths):
+        return
+    spans = (lengths + 4) // 3 * 3
+    coding = _cut(genome.coding.letters, starts - starts % 3, spans)
+    if random.random() < _DRIFTED:
+        drift = replace(variation.Drift.at_random(random), codon_fitness=random.normal(0, 0.7, 64))
+        coding = drift.applied(coding, True, random)
+    skipped, (row, rank) = random.integers(0, 3, len(lengths)), expand(lengths)
+    codes = _sometimes_code_4(coding, random)[(np.cumsum(spans) - spans + skipped)[row] + rank]
+    yield Windows(codes, lengths, -skipped % 3, lengths)
 
 
 def shares_of(genomes: list[Genome]) -> Floats:

@@ -9,7 +9,7 @@ from cdsift.dna import Sequences
 from cdsift.features.codons import READINGS, READINGS_SEEN_FROM, TURN_OF_READING
 from cdsift.features.interface import Workspace
 from cdsift.formats.model_file import Document, finite_array
-from cdsift.genetic_code import stop_mask
+from cdsift.genetic_code import TAA, TAG, TGA, stop_mask
 from cdsift.models.frame.evidence import LONGEST_WHOLE, inputs_of, tandem_repeats
 from cdsift.models.frame.network import Network
 from cdsift.models.frame.splice_sites import SITE_WIDTH
@@ -22,9 +22,23 @@ _ROWS_AT_ONCE = 16_384
 """With fewer, threads lose time handing the interpreter's lock to and fro."""
 _FEWEST_TRIPLETS = 12
 _REPEAT_NATS = 10
-_TYPICAL_NATS, _TYPICAL_WEIGHT = 5, 0.15
-_RIVAL_NATS = 2.0
-"""A second reading this close to the best account of a sequence earns a second look."""
+_TYPICAL_NATS, _MOST_TYPICAL_NATS, _TYPICAL_WEIGHT = 5, 45, 0.15
+_SURE_NATS, _LOST_IF_BROKEN = 1, 0.6
+_CLOSE_NATS, _HOPELESS_NATS = 1, -4
+"""The referee is asked where two readings are this close, unless even the better one is this unlikely."""
+_LONGEST_REFEREED = 200
+
+
+def _ranking_shift(odds: Floats, inputs: Floats, tallies: Tallies) -> Floats:
+    """Among its surest calls, the network has had few errors to learn from, and ranks poorly.
+
+    Typical codons move a call up. A stop codon in the likeliest frame, as in the remnant of a gene, moves it down.
+    """
+    pair_nats = tallies.sums[np.arange(len(inputs)), PAIR_ODDS, tallies.likeliest] / UNITS_A_NAT
+    bonus = _TYPICAL_WEIGHT * (pair_nats.clip(_TYPICAL_NATS, _MOST_TYPICAL_NATS) - _TYPICAL_NATS)
+    # Genomes that read TGA as tryptophan are poor in GC.
+    is_broken = (inputs[:, TAA] + inputs[:, TAG] + inputs[:, TGA] * (tallies.gc >= 0.5)) > 0
+    return np.where(is_broken, -_LOST_IF_BROKEN * np.maximum(odds.max(axis=0) - _SURE_NATS, 0), bonus)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,31 +49,41 @@ class FrameModel(Model):
     finds_stretches = True
     tables: Tables
     network: Network
+    """Its outputs are the six readings, as turned, and then non-coding."""
+    referee: Network
+    """Larger and slower. It has only the six readings, and settles close calls between them."""
     splice_sites: Floats | None
     """Positions by bases, for scanning genomes. None if the training species had no introns."""
 
-    def _weigh(self, spans: Sequences, record_lengths: Ints, tallies: Tallies) -> Floats:
+    def _settle_close_calls(self, odds: Floats, record_lengths: Ints, tallies: Tallies) -> None:
+        """Moves the best odds to the reading that both networks prefer, which leaves their sum as it was."""
+        best = odds.max(axis=0)
+        is_close = ((odds > best - _CLOSE_NATS).sum(axis=0) > 1) & (best > _HOPELESS_NATS)
+        rows = np.flatnonzero(is_close & (record_lengths <= _LONGEST_REFEREED))
+        votes, readings = odds[:, rows], READINGS_SEEN_FROM[tallies.likeliest[rows]].T
+        leaders = np.argsort(-votes, axis=0, kind="stable")[:2]
+        # A network sees best the reading that it is turned to, so each leader gets its turn.
+        for reading in np.take_along_axis(readings, leaders, axis=0):
+            logits = self.referee.logits(inputs_of(tallies, rows, reading, record_lengths))
+            votes += np.take_along_axis(logits, TURN_OF_READING[reading, readings], axis=0)
+        winners = votes.argmax(axis=0)
+        odds[leaders[0], rows], odds[winners, rows] = odds[winners, rows], best[rows]
+
+    def _weigh(self, spans: Sequences, record_lengths: Ints, tallies: Tallies, is_ranked: bool) -> Floats:
         """Readings by spans, turned to the likeliest: log odds against non-coding."""
         inputs = inputs_of(tallies, np.arange(len(spans)), tallies.likeliest, record_lengths)
-        odds = self.network.log_odds(inputs)
-        # The network sees best the reading that it is turned to, so a close rival gets its turn too.
-        close = np.flatnonzero(odds[1:].max(axis=0) > np.maximum(odds[0], 0) - _RIVAL_NATS)
-        readings = READINGS_SEEN_FROM[tallies.likeliest[close]]
-        rivals = readings[np.arange(len(close)), 1 + odds[1:, close].argmax(axis=0)]
-        again = self.network.log_odds(inputs_of(tallies, close, rivals, record_lengths))
-        odds[:, close] = (
-            odds[:, close] + np.take_along_axis(again, TURN_OF_READING[rivals, readings.T], axis=0)
-        ) / 2
-        # Where the network is sure, it has had little to learn from, and typical codons help to rank.
-        pair_nats = tallies.sums[np.arange(len(spans)), PAIR_ODDS, tallies.likeliest] / UNITS_A_NAT
-        odds += _TYPICAL_WEIGHT * (pair_nats - _TYPICAL_NATS).clip(0, 40)
+        logits = self.network.logits(inputs)
+        odds = logits[:-1] - logits[-1]
+        self._settle_close_calls(odds, record_lengths, tallies)
+        if is_ranked:
+            odds += _ranking_shift(odds, inputs, tallies)
         # The network has seen repeats, but the repeat of a unit that looks coding can still sway it.
         repeats = tandem_repeats(spans, inputs)
         odds[:, repeats] -= np.maximum(odds[:, repeats].max(axis=0) + _REPEAT_NATS, 0)
         return odds
 
     def turned_odds(
-        self, spans: Sequences, record_lengths: Ints, reverse_first: Mask
+        self, spans: Sequences, record_lengths: Ints, reverse_first: Mask, is_ranked: bool = False
     ) -> tuple[Floats, Ints, Ints]:
         """Each reading's log odds against non-coding, by spans; the reading to which each was turned; its triplets."""
         odds = np.empty((READINGS, len(spans)), np.float32)
@@ -68,7 +92,7 @@ class FrameModel(Model):
         for first in range(0, len(spans), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             tallies = Tallies.of(spans[rows], reverse_first[rows], self.tables)
-            odds[:, rows] = self._weigh(spans[rows], familiar[rows], tallies)
+            odds[:, rows] = self._weigh(spans[rows], familiar[rows], tallies, is_ranked)
             readings[rows], triplets[rows] = tallies.as_given(tallies.likeliest), tallies.triplets
         odds[:, triplets < _FEWEST_TRIPLETS] = np.nan
         # The network allows for the lengths that it was trained on. Past those, chance grows in proportion.
@@ -80,7 +104,7 @@ class FrameModel(Model):
         sequences = workspace.sequences
         lengths, reverse_first = sequences.lengths, reverse_comes_first(sequences)
         spans = spans_to_judge(sequences, reverse_first, self.tables, both_strands)
-        odds, turned_to, triplets = self.turned_odds(spans, lengths, reverse_first)
+        odds, turned_to, triplets = self.turned_odds(spans, lengths, reverse_first, is_ranked=True)
         if not both_strands:
             odds = np.where(READINGS_SEEN_FROM[turned_to].T < 3, odds + np.float32(np.log(2)), -np.inf)
         highest = odds.max(axis=0)
@@ -108,7 +132,8 @@ class FrameModel(Model):
     def parameters(self) -> Document:
         return {
             "tables": asdict(self.tables),
-            "network": {"weights": self.network.weights, "biases": self.network.biases},
+            "network": asdict(self.network),
+            "referee": asdict(self.referee),
             "splice_sites": [] if self.splice_sites is None else self.splice_sites,
         }
 
@@ -121,6 +146,7 @@ class FrameModel(Model):
             name,
             training,
             Tables.from_document(document["tables"]),
-            Network.from_document(document["network"]),
+            Network.from_document(document["network"], READINGS + 1),
+            Network.from_document(document["referee"], READINGS),
             sites,
         )

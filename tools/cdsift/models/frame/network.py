@@ -11,12 +11,9 @@ import numpy as np
 
 from cdsift.arrays import Floats, Ints
 from cdsift.compiled import LeanLoop
-from cdsift.features.codons import READINGS
 from cdsift.formats.model_file import Document, finite_array
 from cdsift.models.frame.evidence import INPUTS, STEPS_A_UNIT
 
-OUTPUTS = READINGS + 1
-"""The six readings, as turned, and then non-coding."""
 _WEIGHT_STEPS = 512
 
 
@@ -47,22 +44,21 @@ class Network:
             for weights, biases in pairs
         ]
 
-    def log_odds(self, inputs: Floats) -> Floats:
-        """Readings by sequences, each against non-coding."""
+    def logits(self, inputs: Floats) -> Floats:
+        """Outputs by sequences."""
         *hidden, (last_weights, last_biases) = self._layers
         for weights, biases in hidden:
             inputs = inputs @ weights
             _activate.over(inputs.size // 4)(inputs, biases)
-        logits = last_weights.T @ inputs.T + last_biases[:, None]
-        return (logits[:-1] - logits[-1]) / STEPS_A_UNIT
+        return (last_weights.T @ inputs.T + last_biases[:, None]) / STEPS_A_UNIT
 
     @classmethod
-    def from_document(cls, document: Document) -> "Network":
+    def from_document(cls, document: Document, outputs: int) -> "Network":
         network, width = cls([], []), INPUTS
         for weights, biases in zip(document["weights"], document["biases"], strict=True):
             network.weights.append(finite_array(weights, width, -1).astype(np.int64))
             width = network.weights[-1].shape[1]
             network.biases.append(finite_array(biases, width).astype(np.int64))
-        if width != OUTPUTS:
-            raise ValueError(f"the network has {width} outputs, not {OUTPUTS}")
+        if width != outputs:
+            raise ValueError(f"the network has {width} outputs, not {outputs}")
         return network

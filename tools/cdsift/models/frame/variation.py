@@ -63,6 +63,8 @@ class Drift:
 
     fitness: Floats
     rate: float
+    codon_fitness: Floats | None = None
+    """Selection for some codons over others."""
 
     @classmethod
     def at_random(cls, random: Random) -> "Drift":
@@ -84,10 +86,14 @@ class Drift:
                 - self.fitness[left, old]
                 - self.fitness[old, right]
             )
-            chance = 1 / (1 + np.exp(-gain))
+            acceptance: Floats | float = 1
             if is_coding:
                 codon = rolling_codes(bases, 3, 2)[sites - lane]
-                chance *= _ACCEPTANCE[codon, codon ^ (old ^ new) << 4 - 2 * lane]
+                mutant = codon ^ (old ^ new) << 4 - 2 * lane
+                acceptance = _ACCEPTANCE[codon, mutant]
+                if self.codon_fitness is not None:
+                    gain += self.codon_fitness[mutant] - self.codon_fitness[codon]
+            chance = 1 / (1 + np.exp(-gain)) * acceptance
             is_fixed = random.random(len(sites)) < chance
             codes[sites[is_fixed]] = new[is_fixed]
         return codes
