@@ -1,6 +1,7 @@
 """coding-scan."""
 
 import re
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from operator import attrgetter
@@ -22,6 +23,7 @@ from cdsift.scanning.regions import Regions
 from cdsift.scanning.scanner import Scanner, ScanSettings
 from cdsift.steps.summaries import counted
 
+_MOST_BYTES_KEPT = 70_000_000
 _PLOTTED_BY_DEFAULT = 20_000
 
 
@@ -89,6 +91,26 @@ class _ScanJob:
         self.streams.pop("plot").write(draw_locus(records.ids[row], start, end, within, cells))
 
 
+class _Genome:
+    """Iterates over the batches of a file, which is read only once if it is small."""
+
+    def __init__(self, path: PathLike) -> None:
+        self._path = path
+        self._batches: list[Records] = []
+
+    def __iter__(self) -> Iterator[Records]:
+        if self._batches:
+            yield from self._batches
+            return
+        kept, size = [], 0
+        for records in read_genome_batches(self._path):
+            size += len(records.sequences.letters) + 100 * len(records)
+            kept = [*kept, records] if size <= _MOST_BYTES_KEPT else []
+            yield records
+            del records  # before the next chromosome is read
+        self._batches = kept
+
+
 def write_scan(
     genome: PathLike, wanted: ScanOutputs, model_path: PathLike | None, settings: ScanSettings
 ) -> str:
@@ -102,13 +124,15 @@ def write_scan(
         streams = {name: outputs.open(path) for name, path in paths.items() if path}
         if wanted.gff:
             streams["gff"].write(tracks.GFF3_HEADER)
-        source = copies.enter_context(rereadable(genome)) if reads_twice else genome
+        batches = (
+            _Genome(copies.enter_context(rereadable(genome))) if reads_twice else read_genome_batches(genome)
+        )
         job = _ScanJob(
-            Scanner.prepare(model, map(attrgetter("sequences"), read_genome_batches(source)), settings),
+            Scanner.prepare(model, map(attrgetter("sequences"), batches), settings),
             wanted,
             streams,
         )
-        for records in read_genome_batches(source):
+        for records in batches:
             job.scan(records)
             del records  # before the next chromosome is read
         if "plot" in streams:

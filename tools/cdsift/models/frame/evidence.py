@@ -13,6 +13,8 @@ from cdsift.models.frame.tallies import LAGS, SAME_ACIDS, SHORTEST_LAG, SUMS, Ta
 
 LONGEST_WHOLE = 320
 """A record up to this long is judged whole, and a longer one by its best stretch."""
+REFEREED_LENGTHS = range(55, 145)
+"""The referee learns from reads of these lengths. Longer ones seldom need it, and are not worth its time."""
 STEPS_A_UNIT = 128
 """Inputs are whole numbers of these steps."""
 

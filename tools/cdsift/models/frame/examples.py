@@ -9,7 +9,7 @@ from cdsift import dna
 from cdsift.arrays import Bytes, Floats, Ints, expand
 from cdsift.dna import Sequences
 from cdsift.models.frame import variation
-from cdsift.models.frame.evidence import LONGEST_WHOLE
+from cdsift.models.frame.evidence import LONGEST_WHOLE, REFEREED_LENGTHS
 from cdsift.models.frame.genomes import Genome
 from cdsift.models.frame.variation import Random, log_uniform
 
@@ -17,7 +17,6 @@ SHORTEST, LONGEST = 24, 6000
 _LONG_SHARE, _MADE_UP_SHARE = 0.12, 0.04
 # The shares of a genome's variants that get each treatment.
 _DRIFTED, _SCRAMBLED, _FAULTY, _CODE_4 = 0.75, 0.03, 0.08, 0.08
-_REFEREE_LENGTHS = 55, 145
 _SUBSTITUTIONS, _INDELS = 0.01, 0.001
 
 _LETTERS = np.frombuffer(b"ACGTN", np.uint8)
@@ -159,7 +158,7 @@ def draw_windows(genome: Genome, count: int, random: Random) -> Iterator[Windows
 
 def draw_coding_reads(genome: Genome, count: int, random: Random) -> Iterator[Windows]:
     """For the referee: up to `count` short reads, from a variant that also has its own codon usage."""
-    lengths = random.integers(*_REFEREE_LENGTHS, count)
+    lengths = random.integers(REFEREED_LENGTHS.start, REFEREED_LENGTHS.stop, count)
     starts = _draw_starts(genome.coding, lengths + 4, random)
     lengths, starts = lengths[starts >= 0], starts[starts >= 0]
     if not len(lengths):

@@ -10,7 +10,7 @@ from cdsift.features.codons import READINGS, READINGS_SEEN_FROM, TURN_OF_READING
 from cdsift.features.interface import Workspace
 from cdsift.formats.model_file import Document, finite_array
 from cdsift.genetic_code import TAA, TAG, TGA, stop_mask
-from cdsift.models.frame.evidence import LONGEST_WHOLE, inputs_of, tandem_repeats
+from cdsift.models.frame.evidence import LONGEST_WHOLE, REFEREED_LENGTHS, inputs_of, tandem_repeats
 from cdsift.models.frame.network import Network
 from cdsift.models.frame.splice_sites import SITE_WIDTH
 from cdsift.models.frame.stretches import complete_frames, spans_to_judge
@@ -26,7 +26,6 @@ _TYPICAL_NATS, _MOST_TYPICAL_NATS, _TYPICAL_WEIGHT = 5, 45, 0.15
 _SURE_NATS, _LOST_IF_BROKEN = 1, 0.6
 _CLOSE_NATS, _HOPELESS_NATS = 1, -4
 """The referee is asked where two readings are this close, unless even the better one is this unlikely."""
-_LONGEST_REFEREED = 200
 
 
 def _ranking_shift(odds: Floats, inputs: Floats, tallies: Tallies) -> Floats:
@@ -59,7 +58,7 @@ class FrameModel(Model):
         """Moves the best odds to the reading that both networks prefer, which leaves their sum as it was."""
         best = odds.max(axis=0)
         is_close = ((odds > best - _CLOSE_NATS).sum(axis=0) > 1) & (best > _HOPELESS_NATS)
-        rows = np.flatnonzero(is_close & (record_lengths <= _LONGEST_REFEREED))
+        rows = np.flatnonzero(is_close & (record_lengths < REFEREED_LENGTHS.stop))
         votes, readings = odds[:, rows], READINGS_SEEN_FROM[tallies.likeliest[rows]].T
         leaders = np.argsort(-votes, axis=0, kind="stable")[:2]
         # A network sees best the reading that it is turned to, so each leader gets its turn.
