@@ -25,7 +25,7 @@ def app(
             min=2000,
             max=limits.MAX_FRAME_EXAMPLES,
             metavar="N",
-            help="Windows to train on. A million take 1.2 GB.",
+            help="Windows to train on. A million take 2.5 GB.",
         ),
     ] = FrameSettings.examples,
     epochs: Annotated[

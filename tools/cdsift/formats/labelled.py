@@ -59,6 +59,8 @@ class Label:
 
     @classmethod
     def parse(cls, header: str) -> "Label":
+        if "=" not in header:
+            return cls(id_of(header))
         pairs = (word.partition("=") for word in header.split()[1:])
         words = {key: unquote(value) for key, _, value in pairs if value}
         phase = words.get("phase")

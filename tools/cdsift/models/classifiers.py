@@ -25,10 +25,14 @@ class Classifier(ABC):
     def from_document(cls, document: Document, width: int) -> "Classifier": ...
 
 
-def standardisation(features: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean and spread. A constant column gets the spread 1."""
-    spread = features.std(axis=0)
-    return features.mean(axis=0), np.where(spread > 1e-12, spread, 1.0)
+def standardised(features: Floats) -> tuple[Floats, Floats, Floats]:
+    """A scaled copy, and each column's mean and spread. A constant column gets the spread 1."""
+    mean = features.mean(axis=0)
+    scaled = np.subtract(features, mean, order="C")  # in any other order, scikit-learn would copy it again
+    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(scaled))
+    spread[spread <= 1e-12] = 1
+    scaled /= spread
+    return scaled, mean, spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +45,8 @@ class Linear(Classifier):
     def fit_svm(cls, features: Floats, is_positive: Mask, cost: float) -> "Linear":
         from sklearn.svm import LinearSVC
 
-        mean, spread = standardisation(features)
-        svm = LinearSVC(C=cost, class_weight="balanced", dual=False, tol=1e-3)
-        standardised = np.subtract(
-            features, mean, order="C"
-        )  # in any other order, scikit-learn would copy it
-        standardised /= spread
-        svm.fit(standardised, is_positive)
+        scaled, mean, spread = standardised(features)
+        svm = LinearSVC(C=cost, class_weight="balanced", dual=False, tol=1e-3).fit(scaled, is_positive)
         weights = rounded(svm.coef_[0] / spread)  # the scaling folds into the weights
         return cls(weights, round(float(svm.intercept_[0] - mean @ weights), 7))
 

@@ -157,7 +157,8 @@ def train_feature_model(
 
     def fit_without(fold: int) -> Fitted:
         rows = folds != fold
-        return Fitted.on_best_columns(features[rows], is_positive[rows], data.columns, folds[rows], method)
+        own = features if rows.all() else features[rows]
+        return Fitted.on_best_columns(own, is_positive[rows], data.columns, folds[rows], method)
 
     *by_fold, final = map_threads(fit_without, range(fold_count + 1), threads)
 

@@ -11,7 +11,7 @@ from cdsift import limits
 from cdsift.arrays import Floats, Ints, Mask
 from cdsift.features.registry import Columns
 from cdsift.formats.model_file import Document, finite_array, rounded
-from cdsift.models.classifiers import Classifier, standardisation
+from cdsift.models.classifiers import Classifier, standardised
 
 _VARIANCE_FLOOR, _WILDEST = 0.005, 20
 _ENOUGH_NATS = 0.1
@@ -83,10 +83,8 @@ class Mixtures(Classifier):
 
     @classmethod
     def fit(cls, features: Floats, is_positive: Mask, settings: MixtureSettings) -> "Mixtures":
-        mean, spread = standardisation(features)
-        fitted = [
-            _fit_mixture((features[side] - mean) / spread, settings) for side in (is_positive, ~is_positive)
-        ]
+        scaled, mean, spread = standardised(features)
+        fitted = [_fit_mixture(scaled[side], settings) for side in (is_positive, ~is_positive)]
         shares, means, whiteners = (np.concatenate(parts, dtype=float) for parts in zip(*fitted, strict=True))
         return cls(
             len(fitted[0][0]),
