@@ -102,7 +102,8 @@ class _Genome:
         if self._batches:
             yield from self._batches
             return
-        kept, size = [], 0
+        kept: list[Records] = []
+        size = 0
         for records in read_genome_batches(self._path):
             size += len(records.sequences.letters) + 100 * len(records)
             kept = [*kept, records] if size <= _MOST_BYTES_KEPT else []
