@@ -178,7 +178,7 @@ class _Features:
         transcripts: dict[int, Transcript] = {}
         cds_ids: dict[int, list[int]] = defaultdict(list)
         pseudogenes = []
-        numbers = iter(rows)
+        numbers = iter(rows)  # both zips draw on it in turn, so each row's eight numbers come in order
         parts = map(_new_part, zip(numbers, numbers, numbers, numbers, numbers, strict=True))
         for kind, owner, own_id, part in zip(numbers, numbers, numbers, parts, strict=True):
             if kind == _PSEUDOGENE:
