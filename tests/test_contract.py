@@ -13,8 +13,8 @@ import typer
 
 import cdsift
 from cdsift.cli.main import TOOLS, load
-from cdsift.experiments.runner import EXPERIMENTS
-from cdsift.steps.fragments import DEFAULT_COUNT, DEFAULT_LENGTH
+from cdsift.datasets.fragment_files import DEFAULT_COUNT, DEFAULT_LENGTH
+from cdsift.papers.runner import EXPERIMENTS
 from tests.shared_data import ROOT
 
 MACROS = ElementTree.parse(ROOT / "galaxy" / "macros.xml").getroot()

@@ -10,9 +10,9 @@ import sys
 
 import pytest
 
-from cdsift import limits
 from cdsift.cli.main import TOOLS
-from cdsift.experiments.runner import EXPERIMENTS
+from cdsift.core import limits
+from cdsift.papers.runner import EXPERIMENTS
 from tests.builders import EXAMPLE
 from tests.shared_data import ROOT
 from tests.test_contract import options_of

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cdsift
-from cdsift.models.scheme_choices import load_scheme
+from cdsift.papers.bamm.scheme_choices import load_scheme
 from tests.shared_data import read_tsv
 
 RELEASES = sorted((Path(__file__).parent / "stored").iterdir())

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 
-from cdsift.models.scheme_choices import SHIPPED
+from cdsift.papers.bamm.scheme_choices import SHIPPED
 from tests.benchmarks.common import markdown_table, publish, run, work_folder, write_sheet
 from tests.shared_data import DATA, read_tsv
 

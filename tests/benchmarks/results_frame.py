@@ -15,8 +15,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import cdsift
+from cdsift.datasets.parents import labelled_sequences
 from cdsift.evaluation.scans import judge_scans
-from cdsift.steps.parents import labelled_sequences
 from tests.benchmarks import bundled_model, inputs, peers
 from tests.benchmarks.common import markdown_table, publish, run, work_folder
 from tests.builders import fasta, revcomp

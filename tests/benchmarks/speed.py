@@ -6,7 +6,7 @@ import subprocess
 import sys
 from functools import cache
 
-from cdsift.experiments.glimmer import find_program
+from cdsift.papers.ami.glimmer import find_program
 from tests.benchmarks import baselines, inputs
 from tests.benchmarks.common import hardware, markdown_table, publish, timed, work_folder, write_sheet
 from tests.builders import EXAMPLE, TEST_DATA

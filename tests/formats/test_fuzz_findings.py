@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.table_reader import read_table
 from cdsift.formats.tracks import read_track
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdsift import limits
-from cdsift.errors import InputError
+from cdsift.core import limits
+from cdsift.core.errors import InputError
 from cdsift.formats import fasta, sequences
 from cdsift.formats.labelled import Label
 

@@ -3,7 +3,7 @@
 import pysam
 import pytest
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.annotations import Annotation
 from cdsift.formats.sequences import read_records
 from cdsift.formats.tracks import read_track

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.table_reader import read_table
 from cdsift.formats.table_writer import first_word_cells, format_rows, format_table, number_cells, text_cells
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cdsift.errors import CdsiftError, InputError, UsageError
+from cdsift.core.errors import CdsiftError, InputError, UsageError
 from cdsift.version import __version__
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         train,
     )
     from cdsift.models.registry import load_model, save_model
-    from cdsift.transformer import ProfileTransformer
+    from cdsift.papers.ami.transformer import ProfileTransformer
 
 __all__ = [
     "Calls",
@@ -45,7 +45,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "ProfileTransformer": "transformer",
+    "ProfileTransformer": "papers.ami.transformer",
     "load_model": "models.registry",
     "save_model": "models.registry",
 }

@@ -10,24 +10,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cdsift import limits
-from cdsift.arrays import Floats, Ints
+from cdsift.core import limits
+from cdsift.core.arrays import Floats, Ints
+from cdsift.core.dna import Sequences, Strand
+from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import Examples, FoldPlan
 from cdsift.datasets.fragments import sample_fragments
-from cdsift.dna import Sequences, Strand
-from cdsift.errors import UsageError
+from cdsift.datasets.parents import DEFAULT_CLASSES, Protocol, write_parents
 from cdsift.evaluation.metrics import Metrics, measure
-from cdsift.features.ami import AmiProfile, Profile
-from cdsift.features.interface import Workspace, batch_size
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import CODING, NONCODING, Label
 from cdsift.formats.record_columns import class_named, two_classes
 from cdsift.formats.sequences import read_records
-from cdsift.models.feature_model import LabelledFeatures, train_feature_model
 from cdsift.models.interface import CrossValidation, Model, probability
 from cdsift.models.registry import load_model
-from cdsift.models.svm import ClassifierName, SvmSettings
-from cdsift.steps.parents import DEFAULT_CLASSES, Protocol, write_parents
+from cdsift.models.workspace import Workspace, batch_size
+from cdsift.papers.ami.profiles import AmiProfile, Profile
+from cdsift.papers.feature_model import LabelledFeatures, train_feature_model
+from cdsift.papers.svm import ClassifierName, SvmSettings
 
 Texts = Iterable[str | bytes]
 
@@ -171,7 +171,7 @@ def score(sequences: Texts, model: Model | None = None, strand: Strand = "both")
 
 def scan(sequences: Texts, model: Model | None = None, adapt: bool = True) -> list[Region]:
     """Locate coding regions, as `coding-scan` does."""
-    from cdsift.scanning.scanner import Scanner, ScanSettings
+    from cdsift.genes.scanner import Scanner, ScanSettings
 
     genome = Sequences.of(sequences)
     found = Scanner.prepare(model or _bundled_model(), [genome], ScanSettings(adapt=adapt)).regions(genome)

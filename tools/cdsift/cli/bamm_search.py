@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.models.scheme_search import Method, SearchSettings
-from cdsift.steps.markov import write_scheme
+from cdsift.core import limits
+from cdsift.papers.bamm.files import write_scheme
+from cdsift.papers.bamm.scheme_search import Method, SearchSettings
 
 
 @tool("bamm-search", "bamm-search segments.fa -o scheme.yaml --level 4")

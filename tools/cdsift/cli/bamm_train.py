@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
+from cdsift.core import limits
 from cdsift.datasets.folds import FoldPlan
-from cdsift.models import scheme_choices as choices
-from cdsift.steps.markov import write_markov
-from cdsift.steps.training import TrainingJob
+from cdsift.papers.bamm import scheme_choices as choices
+from cdsift.papers.bamm.files import write_markov
+from cdsift.papers.training import TrainingJob
 
 
 def _may_be_fasta(path: Path) -> bool:

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.scanning.scanner import ScanSettings
-from cdsift.steps.scanning import ScanOutputs, write_scan
+from cdsift.core import limits
+from cdsift.genes.scanner import ScanSettings
+from cdsift.genes.scanning import ScanOutputs, write_scan
 
 
 @tool(

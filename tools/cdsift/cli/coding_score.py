@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
+from cdsift.calling.scoring import Extracts, GeneticCode, write_scores
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.steps.scoring import Extracts, GeneticCode, write_scores
 
 
 @tool(

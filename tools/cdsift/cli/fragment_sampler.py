@@ -5,11 +5,16 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
+from cdsift.core.errors import UsageError
+from cdsift.datasets.fragment_files import (
+    DEFAULT_COUNT,
+    DEFAULT_LENGTH,
+    write_fragments,
+    write_whole_segments,
+)
 from cdsift.datasets.labelled_source import LabelledFiles
 from cdsift.datasets.whole_segments import Frame, WholeRules
-from cdsift.errors import UsageError
 from cdsift.formats.labelled import CODING, NONCODING
-from cdsift.steps.fragments import DEFAULT_COUNT, DEFAULT_LENGTH, write_fragments, write_whole_segments
 
 
 @tool(

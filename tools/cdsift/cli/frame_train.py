@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
+from cdsift.calling.training.files import write_frame_model
+from cdsift.calling.training.train import FrameSettings
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.models.frame.training import FrameSettings
-from cdsift.steps.frame_training import write_frame_model
+from cdsift.core import limits
 
 
 @tool("frame-train", "frame-train yeast.parents.fa fly.parents.fa -o model.json")

@@ -2,12 +2,12 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
+from cdsift.core import limits
 from cdsift.datasets.folds import FoldPlan
-from cdsift.models.mixtures import MixtureSettings
-from cdsift.steps.training import TrainingJob, write_feature_model
+from cdsift.papers.ar.mixtures import MixtureSettings
+from cdsift.papers.training import TrainingJob, write_feature_model
 
 
 @tool("gmm-train", "gmm-train profiles.tsv -o model.json --scores cv.tsv")

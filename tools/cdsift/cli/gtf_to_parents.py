@@ -5,7 +5,7 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.steps.parents import DEFAULT_CLASSES, Protocol, write_parents
+from cdsift.datasets.parents import DEFAULT_CLASSES, Protocol, write_parents
 
 
 @tool(

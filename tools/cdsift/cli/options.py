@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from cdsift import limits
-from cdsift.dna import Strand
-from cdsift.errors import UsageError
+from cdsift.core import limits
+from cdsift.core.dna import Strand
+from cdsift.core.errors import UsageError
 
 
 def output(help_text: str, metavar: str = "FILE") -> Any:

@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.errors import UsageError
-from cdsift.features.autoregressive import Autoregression, Mapping
-from cdsift.features.registry import SIGNAL_FEATURES, signal_features
-from cdsift.steps.profiles import Sliding, write_profiles
+from cdsift.core import limits
+from cdsift.core.errors import UsageError
+from cdsift.papers.ar.autoregressive import Autoregression, Mapping
+from cdsift.papers.columns import SIGNAL_FEATURES, signal_features
+from cdsift.papers.profile_tables import Sliding, write_profiles
 
 
 @tool(

@@ -2,11 +2,11 @@ from typing import Annotated
 
 import typer
 
-from cdsift import limits
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.features.ami import AmiProfile, Profile
-from cdsift.steps.profiles import write_profiles
+from cdsift.core import limits
+from cdsift.papers.ami.profiles import AmiProfile, Profile
+from cdsift.papers.profile_tables import write_profiles
 
 
 @tool("profile-eami", "profile-eami fragments.fa -o profiles.tsv --profile eami")

@@ -5,7 +5,7 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.errors import UsageError
+from cdsift.core.errors import UsageError
 
 
 @tool(
@@ -46,7 +46,7 @@ def app(
     title: Annotated[str, typer.Option(metavar="TEXT", help="The report's title.")] = "cdsift report",
 ) -> str:
     """Measure accuracy from labelled scores, and write tables, figures and an HTML report."""
-    from cdsift.steps.reporting import write_report  # matplotlib would make --help slow
+    from cdsift.evaluation.reporting import write_report  # matplotlib would make --help slow
 
     if bool(genome) != bool(annotation):
         raise UsageError("--genome and --annotation go together")

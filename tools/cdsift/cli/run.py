@@ -16,6 +16,6 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Run an experiment on this machine, from genomes to a report."""
-    from cdsift.experiments.runner import run_experiment  # matplotlib would make --help slow
+    from cdsift.papers.runner import run_experiment  # matplotlib would make --help slow
 
     return run_experiment(experiment, output, threads)

@@ -4,7 +4,7 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.steps.splitting import DEFAULT_BASES, write_chunks
+from cdsift.formats.splitting import DEFAULT_BASES, write_chunks
 
 
 @tool("split", "cdsift split reads.fastq.gz -o chunks")

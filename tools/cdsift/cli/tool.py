@@ -12,8 +12,8 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from cdsift import progress
-from cdsift.errors import CdsiftError, UsageError
+from cdsift.core import progress
+from cdsift.core.errors import CdsiftError, UsageError
 from cdsift.version import __version__
 
 EXIT_BAD_DATA, EXIT_USAGE = 1, 2

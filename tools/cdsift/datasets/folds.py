@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdsift import limits
-from cdsift.arrays import Ints, Mask
-from cdsift.errors import TooFewExamplesError
+from cdsift.core import limits
+from cdsift.core.arrays import Ints, Mask
+from cdsift.core.errors import TooFewExamplesError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cdsift import dna
-from cdsift.arrays import Bytes, Ints, expand, true_runs
+from cdsift.core import dna
+from cdsift.core.arrays import Bytes, Ints, expand, true_runs
 from cdsift.formats.labelled import NONCODING, Label, Locus
 
 Parents = Iterable[tuple[Label, Bytes]]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cdsift.arrays import Bytes
-from cdsift.errors import InputError
+from cdsift.core.arrays import Bytes
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 from cdsift.formats.sequences import read_records

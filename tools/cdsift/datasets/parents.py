@@ -1,102 +1,152 @@
-"""Cut one annotated sequence into labelled segments, by the default rule or the paper's."""
+"""gtf-to-parents."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from itertools import islice, starmap
+from typing import BinaryIO, Literal
 
-from cdsift.arrays import Bytes
-from cdsift.datasets.coding_segments import GeneGroups, coding_segments, each_base_once, in_reading_order
-from cdsift.datasets.intervals import Coverage, Span, unwrapped
-from cdsift.datasets.reading_frames import coding_chain
+from cdsift.core.arrays import Bytes
+from cdsift.core.errors import InputError, UsageError
+from cdsift.core.wording import counted, left_out_clause
+from cdsift.datasets.labelling import default_segments, overrunning_part, paper_segments
 from cdsift.datasets.segments import Segment
-from cdsift.datasets.transcript_parts import merge_overlapping, noncoding_parts
-from cdsift.formats.annotations import Part, SequenceAnnotation, Transcript
-from cdsift.formats.labelled import CODING, INTRON, NONCODING, UTR3, UTR5
+from cdsift.formats.annotations import Annotation, SequenceAnnotation
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import CLASSES, CODING, NONCODING, Label, Locus, write_record
+from cdsift.formats.outputs import open_output
+from cdsift.formats.records import id_of
+from cdsift.formats.sequences import read_genome
 
-_BLOCK_BASES = 10_000
-_FEWEST_BLOCKS = 20
-_SPAN = itemgetter(0, 1)
+Protocol = Literal["default", "paper"]
+Labelled = tuple[str, Bytes, list[Segment]]
+"""A sequence's name, letters and segments."""
+DEFAULT_CLASSES = (CODING, NONCODING)
 
+# Of a genome larger than this, the paper's authors keep only the first sequences.
+PAPER_LARGE_GENOME = 100_000_000
+PAPER_SEQUENCES_KEPT = 3
 
-def overrunning_part(annotation: SequenceAnnotation, length: int) -> Part | None:
-    """The first CDS row that does not fit on a sequence of this length."""
-    limit = 2 * length if annotation.is_circular else length
-    rows = (part for transcript in annotation.transcripts for part in transcript.cds + transcript.stop_codons)
-    unfit = [part for part in rows if part.end > limit or part.end - part.start > length]
-    return min(unfit, key=lambda part: part.line, default=None)
-
-
-def _noncoding_segments(name: str, length: int, excluded: list[Span]) -> list[Segment]:
-    # Neighbouring DNA is alike (repeats, isochores), so a block of it stays in one fold.
-    block = max(1, min(_BLOCK_BASES, length // _FEWEST_BLOCKS))
-    gaps = Coverage(unwrapped(set(excluded), length)).gaps(0, length)
-    return [Segment(NONCODING, start, end, 1, f"{name}:block{start // block + 1}") for start, end in gaps]
+_SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
 
 
-def _reason_to_leave_out(transcript: Transcript) -> str | None:
-    if transcript.is_pseudogene:
-        return "CDS of pseudogenes"
-    if transcript.is_noncoding_rna:
-        return "CDS of non-coding RNA genes"
-    if not all(part.strand for part in transcript.cds + transcript.stop_codons):
-        return "CDS with no strand"
-    return None
+class _ParentsJob:
+    def __init__(self, annotation: Annotation, classes: Sequence[str], species: str | None) -> None:
+        self.annotation, self.classes, self.species = annotation, classes, species
+        self.left_out: Counter[str] = Counter()
+        self.segments: Counter[str] = Counter()
+        self.bases: Counter[str] = Counter()
+        self.unmatched = dict(annotation.coding_sequences)
+        self.first_names: list[str] = []
+        self.genome_bases = 0
+        self.sequences_used = 0
 
+    def features_of(self, header: str, length: int) -> SequenceAnnotation | None:
+        name = id_of(header)
+        self.first_names = [*self.first_names, name][:3]
+        self.unmatched.pop(name, None)
+        self.genome_bases += length
+        features = self.annotation.pop(name)
+        if features is None:
+            self.left_out["sequences with no annotation"] += 1
+            return None
+        features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
+        if part := overrunning_part(features, length):
+            raise InputError(
+                f"a CDS ends at {part.end}, past the end of {name}, which has {length} bases; "
+                "the annotation may be for another assembly",
+                self.annotation.path,
+                part.line,
+            )
+        return features
 
-def default_segments(
-    name: str,
-    sequence: Bytes,
-    annotation: SequenceAnnotation,
-    classes: Collection[str],
-    left_out: Counter[str],
-) -> list[Segment]:
-    """No base is in two segments. `left_out` counts what was set aside, by reason."""
-    length = len(sequence)
-    usable = []
-    taken: list[Span] = [part[:2] for part in annotation.pseudogenes]
-    left_out["bases of pseudogenes"] += len(Coverage(taken)) if taken else 0
-    for transcript in annotation.transcripts:
-        if transcript.cds:
-            taken += map(_SPAN, transcript.cds + transcript.stop_codons)
-            if reason := _reason_to_leave_out(transcript):
-                left_out[reason] += 1
+    def write(self, stream: BinaryIO, name: str, sequence: Bytes, segments: list[Segment]) -> None:
+        self.sequences_used += bool(segments)
+        letters = sequence.data
+        for segment in segments:
+            class_name = segment.class_name
+            self.segments[class_name] += 1
+            self.bases[class_name] += segment.end - segment.start
+            locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
+            record = f"{class_name}_{self.segments[class_name]}"
+            label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
+            write_record(stream, label, segment.letters(letters))
+
+    def label(self, header: str, sequence: Bytes) -> Labelled:
+        name, features = id_of(header), self.features_of(header, len(sequence))
+        if features is None or not len(sequence):
+            return name, sequence, []
+        return name, sequence, default_segments(name, sequence, features, self.classes, self.left_out)
+
+    def run_default(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+        for name, sequence, segments in starmap(self.label, genome):
+            self.write(stream, name, sequence, segments)
+            del sequence  # before the next chromosome is read
+
+    def run_paper(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+        # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
+        waiting: list[Labelled] = []
+        for header, sequence in genome:
+            name, features = id_of(header), self.features_of(header, len(sequence))
+            if features is None:
+                continue
+            if "mitochond" in header.lower():
+                self.left_out["mitochondrial sequences"] += 1
+            elif name not in self.annotation.coding_sequences:
+                self.left_out["sequences with no CDS"] += 1
+            elif self.sequences_used < PAPER_SEQUENCES_KEPT:
+                self.write(
+                    stream, name, sequence, paper_segments(name, len(sequence), features, self.classes)
+                )
+            elif self.genome_bases > PAPER_LARGE_GENOME:
+                self.left_out["later sequences of a large genome"] += 1
             else:
-                usable.append(transcript)
+                waiting.append((name, sequence, paper_segments(name, len(sequence), features, self.classes)))
+        if self.genome_bases > PAPER_LARGE_GENOME:
+            self.left_out["later sequences of a large genome"] += len(waiting)
+        else:
+            for arguments in waiting:
+                self.write(stream, *arguments)
 
-    groups = GeneGroups()
-    letters = sequence.data
-    chains = [coding_chain(transcript, letters, annotation.is_circular) for transcript in usable]
-    left_out["frames of CDS that do not translate"] += sum(chain[0].phase is None for chain in chains)
-    coding = coding_segments(chains, length, groups)
-    segments = coding if CODING in classes else []
+    def require_matching_names(self, genome: PathLike) -> None:
+        if not self.first_names:
+            raise InputError("the genome file is empty: it has no sequences", genome)
+        if len(self.unmatched) == len(self.annotation.coding_sequences):
+            ours, theirs = ", ".join(self.first_names), ", ".join(islice(self.unmatched, 3))
+            cause = f"no sequence that has a CDS is in {genome}: the annotation names {theirs}; the genome names {ours}"
+            raise InputError(cause, self.annotation.path)
+        if self.unmatched:
+            examples = ", ".join(islice(self.unmatched, 3))
+            self.left_out[f"annotated sequences not in the genome ({examples})"] = len(self.unmatched)
 
-    if not {INTRON, UTR5, UTR3}.isdisjoint(classes):
-        parts = [part for one in usable for part in noncoding_parts(one, groups.of(one.gene), length)]
-        exons = [part[:2] for transcript in annotation.transcripts for part in transcript.exons]
-        claimed = list(taken)
-        for class_name in (UTR5, UTR3, INTRON):  # each yields to those before it, asked for or not
-            excluded = Coverage(unwrapped(claimed + exons if class_name == INTRON else claimed, length))
-            own = each_base_once(merge_overlapping([p for p in parts if p.class_name == class_name]), length)
-            own = [part.narrowed(*span) for part in own for span in excluded.gaps(part.start, part.end)]
-            spans = [(part.start, part.end) for part in own]
-            claimed += spans
-            if class_name in classes:
-                segments += in_reading_order(own)
-                taken += spans
-    if NONCODING in classes:
-        segments += _noncoding_segments(name, length, taken)
-    return segments
+    def summary(self) -> str:
+        written = ", ".join(f"{self.segments[c]:,} {c} segments ({self.bases[c]:,} bp)" for c in self.classes)
+        return f"{written} from {counted(self.sequences_used, 'sequence')}{left_out_clause(self.left_out)}"
 
 
-def paper_segments(
-    name: str, length: int, annotation: SequenceAnnotation, classes: Collection[str]
-) -> list[Segment]:
-    """Newcomb and Sayood's rule: every CDS row as it stands, and all that no CDS row covers."""
-    genes = {part: transcript.gene for transcript in annotation.transcripts for part in transcript.cds}
-    rows = sorted(genes, key=lambda part: (part.start, part.line))
-    coding = [
-        Segment(CODING, p.start % length, p.start % length + p.end - p.start, p.strand or 1, genes[p])
-        for p in rows
-    ]
-    segments = coding + _noncoding_segments(name, length, [part[:2] for part in rows])
-    return [segment for segment in segments if segment.class_name in classes]
+def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[Labelled]:
+    """Every sequence, with its coding and non-coding segments by the default rule."""
+    job = _ParentsJob(Annotation(annotation), DEFAULT_CLASSES, None)
+    yield from starmap(job.label, read_genome(genome))
+    job.require_matching_names(genome)
+
+
+def write_parents(
+    genome: PathLike,
+    annotation: PathLike,
+    output: PathLike,
+    classes: Sequence[str] = DEFAULT_CLASSES,
+    species: str | None = None,
+    protocol: Protocol = "default",
+) -> str:
+    allowed = DEFAULT_CLASSES if protocol == "paper" else CLASSES
+    if not classes or not set(classes) <= set(allowed):
+        raise UsageError(
+            f"the {protocol} protocol has the classes {', '.join(allowed)}; got {', '.join(classes)}"
+        )
+    with open_output(output, [genome, annotation]) as stream:
+        with_exons = not set(classes) <= set(DEFAULT_CLASSES)
+        job = _ParentsJob(Annotation(annotation, with_exons), list(dict.fromkeys(classes)), species)
+        (job.run_paper if protocol == "paper" else job.run_default)(read_genome(genome), stream)
+        job.require_matching_names(genome)
+    return job.summary()

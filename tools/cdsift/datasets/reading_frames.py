@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
+from cdsift.core.old_codons import stop_codons
 from cdsift.datasets.segments import Segment
 from cdsift.formats.annotations import Part, Transcript
 from cdsift.formats.labelled import CODING
-from cdsift.genetic_code import stop_codons
 
 
 def coding_chain(transcript: Transcript, sequence: memoryview, is_circular: bool) -> list[Segment]:

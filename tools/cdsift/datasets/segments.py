@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cdsift import dna
+from cdsift.core import dna
 
 
 @dataclass(slots=True)

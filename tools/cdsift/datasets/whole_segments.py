@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from cdsift import dna
-from cdsift.arrays import Bytes
+from cdsift.core import dna
+from cdsift.core.arrays import Bytes
 from cdsift.datasets.fragments import Fragment, Parents, seeded
 from cdsift.formats.labelled import CODING, NONCODING, Label, Locus
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_png
 from cdsift.evaluation.results import Result
 from cdsift.evaluation.summaries import Matrix, grouped, length_text, median, nearest_lengths
-from cdsift.features.ami import DEFAULT_MAX_LAG
+from cdsift.papers.ami.profiles import DEFAULT_MAX_LAG
 
 _MOST_PANELS = 9
 _MOST_CURVES = 10

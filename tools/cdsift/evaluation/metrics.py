@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints, Mask
-from cdsift.errors import InputError
+from cdsift.core.arrays import Floats, Ints, Mask
+from cdsift.core.errors import InputError
 
 _Z_95 = 1.959964
 

@@ -9,9 +9,9 @@ from html import escape
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cdsift.evaluation import figures, plotting, summaries
-from cdsift.evaluation.centroids import ClassCentroids, centroid_profiles
 from cdsift.evaluation.plotting import Picture
 from cdsift.evaluation.results import Result, format_metrics
+from cdsift.papers.ami.centroids import ClassCentroids, centroid_profiles
 from cdsift.version import __version__
 
 OPTIONAL_FILES = (

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints, Mask
-from cdsift.errors import InputError
+from cdsift.core.arrays import Floats, Ints, Mask
+from cdsift.core.errors import InputError
 from cdsift.evaluation.metrics import Metrics, Roc, measure_roc
-from cdsift.features import markov
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.record_columns import labels_of, lengths_of, two_classes
 from cdsift.formats.table_reader import Table, read_table
 from cdsift.formats.table_writer import MISSING, Cells, format_table, number_cells, text_cells
+from cdsift.papers.bamm import chains as markov
 
 CROSS_VALIDATION, HELD_OUT, DIRECT = "cross-validation", "held-out", "direct"
 _CURVE_POINTS = 150

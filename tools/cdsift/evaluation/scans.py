@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdsift import dna
-from cdsift.arrays import Bytes, Floats, Ints, expand, true_runs
+from cdsift.core import dna
+from cdsift.core.arrays import Bytes, Floats, Ints, expand, true_runs
+from cdsift.core.errors import InputError
 from cdsift.datasets.intervals import unwrapped
 from cdsift.datasets.segments import Segment
-from cdsift.errors import InputError
 from cdsift.evaluation.metrics import Roc, measure_roc
 from cdsift.evaluation.results import DIRECT, Key, Result, thinned_curve
 from cdsift.formats.inputs import PathLike

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from cdsift.arrays import Floats
+from cdsift.core.arrays import Floats
 from cdsift.evaluation.results import Result
 from cdsift.formats.table_writer import format_header, format_rows, number_cells, text_cells
 

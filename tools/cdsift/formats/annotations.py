@@ -12,7 +12,7 @@ from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import ANNOTATION, PathLike, describe_content, read_lines
 
 _CDS, _STOP, _EXON, _PSEUDOGENE, _RNA, _WHOLE_SEQUENCE, _IGNORED, _OTHER = range(8)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cdsift.arrays import Ints
+from cdsift.core.arrays import Ints
 
 BLOCK_BYTES = 1 << 21
 

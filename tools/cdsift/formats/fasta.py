@@ -10,9 +10,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from cdsift import dna, limits
-from cdsift.arrays import Bytes, Ints
-from cdsift.errors import InputError
+from cdsift.core import dna, limits
+from cdsift.core.arrays import Bytes, Ints
+from cdsift.core.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records, id_of

@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from cdsift import dna
-from cdsift.errors import InputError
+from cdsift.core import dna
+from cdsift.core.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import Records

@@ -15,8 +15,8 @@ from typing import BinaryIO, cast
 
 from xopen import xopen
 
-from cdsift import limits, progress
-from cdsift.errors import InputError
+from cdsift.core import limits, progress
+from cdsift.core.errors import InputError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from cdsift.arrays import Bytes
+from cdsift.core.arrays import Bytes
 from cdsift.formats.records import id_of
 
 CODING, NONCODING, INTRON, UTR5, UTR3 = "coding", "noncoding", "intron", "utr5", "utr3"

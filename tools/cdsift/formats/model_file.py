@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cdsift.arrays import Floats
-from cdsift.errors import InputError
+from cdsift.core.arrays import Floats
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike, read_document, wrong_kind
 from cdsift.version import __version__
 

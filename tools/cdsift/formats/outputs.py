@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from xopen import xopen
 
-from cdsift.errors import UsageError
+from cdsift.core.errors import UsageError
 from cdsift.formats.inputs import STANDARD_STREAM, PathLike
 
 

@@ -12,8 +12,8 @@ from typing import BinaryIO
 import numpy as np
 import pysam
 
-from cdsift import dna, limits
-from cdsift.errors import InputError
+from cdsift.core import dna, limits
+from cdsift.core.errors import InputError
 from cdsift.formats.blocks import BLOCK_BYTES
 from cdsift.formats.inputs import STANDARD_STREAM, PathLike
 from cdsift.formats.records import Records

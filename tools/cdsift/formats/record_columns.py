@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from cdsift.arrays import Ints
-from cdsift.errors import InputError, UsageError
+from cdsift.core.arrays import Ints
+from cdsift.core.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import CLASSES, Label
 from cdsift.formats.records import Records

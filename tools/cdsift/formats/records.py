@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cdsift.arrays import Bytes
-from cdsift.dna import Sequences
+from cdsift.core.arrays import Bytes
+from cdsift.core.dna import Sequences
 
 
 def id_of(header: str) -> str:

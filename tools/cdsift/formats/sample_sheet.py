@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.table_reader import read_table
 
 

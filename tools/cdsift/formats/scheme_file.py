@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cdsift import limits
-from cdsift.errors import InputError, UsageError
+from cdsift.core import limits
+from cdsift.core.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.settings_file import build, read_mapping
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from cdsift.arrays import Bytes
-from cdsift.errors import InputError
+from cdsift.core.arrays import Bytes
+from cdsift.core.errors import InputError
 from cdsift.formats.fasta import FastaReader
 from cdsift.formats.fastq import read_fastq
 from cdsift.formats.inputs import PathLike, open_input, wrong_kind

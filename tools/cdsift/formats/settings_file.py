@@ -6,7 +6,7 @@ from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import Any, Literal, NewType, TypeVar, get_args, get_origin, get_type_hints
 
-from cdsift.errors import InputError, UsageError
+from cdsift.core.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike, read_document
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from cdsift.arrays import Floats
-from cdsift.errors import InputError
+from cdsift.core.arrays import Floats
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import BED, PathLike, describe_content, read_lines
 from cdsift.formats.table_writer import FORMULA_STARTS, MISSING
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cdsift.arrays import Bytes, Floats, Ints
+from cdsift.core.arrays import Bytes, Floats, Ints
 
 MISSING = "NA"
 Cells = list[str] | Bytes

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints
-from cdsift.errors import InputError
+from cdsift.core.arrays import Floats, Ints
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike, read_lines, wrong_kind
 from cdsift.formats.table_writer import choice_cells, format_rows, number_cells
 

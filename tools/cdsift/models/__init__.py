@@ -1,1 +1,1 @@
-"""Classifiers behind one interface. Fitting imports scikit-learn; scoring never does."""
+"""What every kind of model provides, and its way to and from a model file."""

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cdsift.arrays import Floats, Ints
+from cdsift.core.arrays import Floats, Ints
+from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import Examples
-from cdsift.errors import UsageError
-from cdsift.features.interface import Workspace
 from cdsift.formats.model_file import Document
+from cdsift.models.workspace import Workspace
 
 SCORE_DECIMALS = 4
 POSITIVE, NEGATIVE, UNCERTAIN = 0, 1, 2

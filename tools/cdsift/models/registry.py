@@ -2,18 +2,21 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from pkgutil import resolve_name
 
-from cdsift.errors import InputError
+from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.model_file import Document, format_document, parse_document
 from cdsift.formats.outputs import open_output
-from cdsift.models.feature_model import FeatureModel
-from cdsift.models.frame.model import FrameModel
 from cdsift.models.interface import Model, Training
-from cdsift.models.markov_model import MarkovModel
 
 BUNDLED = Path(__file__).parent.parent / "resources" / "model.json"
-KINDS: dict[str, type[Model]] = {model.kind: model for model in (FeatureModel, MarkovModel, FrameModel)}
+KINDS = {
+    "features": "cdsift.papers.feature_model:FeatureModel",
+    "markov": "cdsift.papers.bamm.model:MarkovModel",
+    "frame": "cdsift.calling.model:FrameModel",
+}
+"""Each kind's class. They are named and not imported, so that a job loads only the family that it uses."""
 
 
 def format_model(model: Model) -> bytes:
@@ -24,7 +27,8 @@ def format_model(model: Model) -> bytes:
 
 def _from_document(document: Document) -> Model:
     training = Training.from_document(document["trained_on"])
-    return KINDS[document["kind"]].from_parameters(str(document["name"]), training, document)
+    kind: type[Model] = resolve_name(KINDS[document["kind"]])
+    return kind.from_parameters(str(document["name"]), training, document)
 
 
 def save_model(model: Model, path: PathLike) -> None:

@@ -1,0 +1,255 @@
+"""The bundled model, and the loops behind it."""
+
+import random
+import re
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cdsift
+from cdsift.calling import evidence, network, stretches, tallies
+from cdsift.calling.tables import BIN_OF_GC_PERCENT
+from cdsift.core.compiled import Loop, compiled
+from cdsift.core.dna import Sequences
+from cdsift.models.registry import BUNDLED
+from tests.builders import EXAMPLE, fasta, parse_fasta, parse_tsv, random_dna, revcomp
+from tests.shared_data import genome_files
+
+CODE = dict(
+    zip(
+        (a + b + c for a in "TCAG" for b in "TCAG" for c in "TCAG"),
+        "FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG",
+        strict=True,
+    )
+)
+ACIDS = sorted(set(CODE.values()))
+KINDS = {
+    acid: str(kind) for kind, acids in enumerate(("ASTH", "ILVMFYWC*", "KRQDEN", "GP")) for acid in acids
+}
+
+
+def translated(text):
+    return "".join(CODE[text[start : start + 3]] for start in range(0, len(text) - 2, 3))
+
+
+@pytest.fixture(scope="module")
+def parents():
+    return cdsift.parents(EXAMPLE / "yeast.fa.gz", EXAMPLE / "yeast.gff3.gz")
+
+
+@pytest.fixture(scope="module")
+def genes(parents):
+    pairs = zip(parents.labels, parents.sequences, strict=True)
+    return [
+        text
+        for label, text in pairs
+        if label.class_name == "coding" and re.fullmatch(r"M[^*]{150,}\*", translated(text))
+    ][:60]
+
+
+def code_of(word):
+    return int(word.translate(str.maketrans("ACGT", "0123")), 4)
+
+
+@given(st.text("ACGT", max_size=80) | st.text("ACGTACGTN", max_size=80))
+def test_the_tallies_agree_with_a_slow_obvious_version(text):
+    tables, spans = cdsift.load_model().tables, Sequences.of([text])
+    found = tallies.Tallies.of(spans, tallies.reverse_comes_first(spans), tables)
+    text = revcomp(text) if found.reverse_first[0] else text
+    for lag, same in enumerate(found.same_bases[0], 3):
+        assert same == sum(a == b != "N" for a, b in zip(text, text[lag:], strict=False))
+
+    for reading in range(6):
+        own, first = (text, reading) if reading < 3 else (revcomp(text), (len(text) - reading) % 3)
+        codons = [own[start : start + 3] for start in range(first, len(own) - 2, 3)]
+        known = [codon for codon in codons if "N" not in codon]
+
+        def pairs(distance, codons=codons):
+            return [(a, b) for a, b in zip(codons, codons[distance:], strict=False) if "N" not in a + b]
+
+        odds = tables.by_gc[BIN_OF_GC_PERCENT[int(100 * found.gc[0])]]
+        links = sum(tables.neighbours[code_of(a + b)] for a, b in pairs(1)) + sum(
+            tables.acid_links[distance - 2, ACIDS.index(CODE[a]), ACIDS.index(CODE[b])]
+            for distance in (2, 3, 4)
+            for a, b in pairs(distance)
+        )
+        # Motifs are padded with the first kind, at the end from which the sequence is read.
+        kinds = "".join(KINDS[CODE[codon]] for codon in known)
+        kinds = "0" * 6 + kinds if reading < 3 else kinds + "0" * 6
+        assert list(found.sums[0, :, reading]) == [
+            sum(odds[code_of(a + b)] for a, b in pairs(1)),
+            links,
+            sum(tables.motifs[int(kinds[start : start + 7], 4)] for start in range(len(known))),
+            sum(CODE[a] == CODE[b] for a, b in permutations(known, 2)),
+        ]
+
+        counts = np.zeros((3, 64))
+        for start in range(len(own) - 2):
+            if "N" not in own[start : start + 3]:
+                counts[(start - first) % 3, code_of(own[start : start + 3])] += 1
+        scale = evidence.STEPS_A_UNIT / max(counts.sum() / 3, 1) ** 0.5
+        inputs = evidence.inputs_of(found, np.array([0]), np.array([reading]), spans.lengths)
+        np.testing.assert_allclose(inputs[0, :192], counts.ravel() * scale, atol=1.01)
+        assert inputs[0, evidence.FIRST_SUM + 6] == pytest.approx(links * scale / 64, abs=1.01)
+
+
+def test_interpreted_and_compiled_loops_give_the_same(monkeypatch, genes):
+    texts = [
+        random_dna(90),
+        "A" * 400,
+        "N" * 350,
+        random_dna(200, 1) + revcomp(genes[0]) + "NN" + random_dna(99),
+        genes[1][5:-20],
+    ]
+    loops = [
+        one
+        for module in (evidence, network, stretches, tallies)
+        for one in vars(module).values()
+        if isinstance(one, Loop)
+    ]
+    results = []
+    for is_compiled in (False, True):
+        for loop in loops:
+            ready = compiled(loop.interpreted, loop.allocates) if is_compiled else loop.interpreted
+            monkeypatch.setattr(loop, "over", lambda steps, ready=ready: ready)
+        results.append(vars(cdsift.score(texts)))
+    np.testing.assert_equal(*results)
+
+
+def test_reads_get_their_strand_and_frame(parents):
+    drawn = cdsift.fragments(parents, 150, 400, contiguous=True)
+    calls = cdsift.score(revcomp(text) if row % 2 else text for row, text in enumerate(drawn.sequences))
+    is_right = [
+        (calls.strand[row], calls.frame[row]) == ("+-"[row % 2], drawn.labels[row].phase)
+        for row in range(400)
+    ]
+    assert np.mean(is_right) > 0.95
+    assert cdsift.evaluate(calls.score, drawn.classes).auc > 0.97
+    is_coding = np.array(drawn.classes) == "coding"
+    assert np.array_equal(calls.probability > 0.5, calls.score > 0)
+    assert calls.probability[calls.score > 2].mean() == pytest.approx(
+        is_coding[calls.score > 2].mean(), abs=0.05
+    )
+
+
+def test_the_referee_mends_frames_and_leaves_scores(parents):
+    drawn, model = cdsift.fragments(parents, 70, 4000, contiguous=True), cdsift.load_model()
+    silent = network.Network([np.zeros((evidence.INPUTS, 6), int)], [np.zeros(6, int)])
+    judged, unjudged = (
+        cdsift.score(drawn.sequences[:4000], one) for one in (model, replace(model, referee=silent))
+    )
+    phases = [label.phase for label in drawn.labels[:4000]]
+    right, before = (((calls.strand == "+") & (calls.frame == phases)).sum() for calls in (judged, unjudged))
+    assert right > before
+    np.testing.assert_allclose(judged.score, unjudged.score, atol=1.1e-4)
+
+
+def test_transcripts_are_judged_by_their_open_frame_and_translated(shell, genes):
+    transcripts = [
+        random_dna(300 + row, row) + "TAA" + gene + random_dna(2500, -row) for row, gene in enumerate(genes)
+    ]
+    shell.write(
+        "in.fa",
+        fasta(revcomp(text) if row % 2 else text for row, text in enumerate(transcripts))
+        + fasta({"none": random_dna(900)}),
+    )
+    rows = parse_tsv(shell("coding-score in.fa -o - --proteins proteins.faa --coding-fasta coding.fa"))
+    assert [row["call"] for row in rows] == ["coding"] * len(genes) + ["noncoding"]
+    assert (rows[0]["start"], rows[0]["end"]) == ("304", str(303 + len(genes[0])))
+    proteins = [record["sequence"] for record in parse_fasta(shell.read("proteins.faa"))]
+    assert (
+        np.mean([found == translated(gene)[:-1] for found, gene in zip(proteins, genes, strict=True)]) > 0.9
+    )
+    assert shell.read("coding.fa") == shell.read("in.fa").partition(">none")[0]
+
+
+def test_length_alone_does_not_make_a_record_coding(genes):
+    junk = random_dna(2_000_000)
+    calls = cdsift.score([junk, junk[:1_500_001] + max(genes, key=len) + junk[1_500_001:]])
+    assert list(calls.call) == ["noncoding", "coding"]
+    assert abs(calls.start[1] - 1_500_001) < 200
+
+
+@pytest.mark.parametrize("length", [60, 150, 1000])
+def test_repeats_are_not_called_coding(length):
+    generator = random.Random(0)
+    units = [
+        "A",
+        "G",
+        "AT",
+        "CA",
+        "CAG",
+        "GAA",
+        "GCC",
+        "AAT",
+        "GGT",
+        "TTAGGG",
+        "GAAGAT",
+        "GCTGCA",
+        "GGAAT",
+        "GATGAAGCT",
+    ]
+    units += [
+        random_dna(period, seed)
+        for period in (3, 6, 9, 12, 15, 21, 30, 60)
+        for seed in range(8)
+        if 5 * period <= length
+    ]
+    perfect = [(unit * length)[:length] for unit in units]
+    worn = [
+        "".join(generator.choice("ACGT") if generator.random() < 0.04 else base for base in text)
+        for text in perfect
+    ]
+    assert "coding" not in cdsift.score(perfect).call
+    assert np.mean(cdsift.score(worn).call == "coding") < 0.03
+
+
+def test_genetic_code_4(shell, real_data):
+    mycoplasma = cdsift.parents(*genome_files("m_genitalium"), ["coding"])  # not in training
+    genes = [
+        text
+        for text in mycoplasma.sequences
+        if len(text) > 400 and translated(text)[:-1].count("*") > 2 and text[:3] == "ATG"
+    ]
+    shell("coding-score -o calls.tsv --proteins p.faa --genetic-code 4", shell.write("in.fa", fasta(genes)))
+    proteins = [record["sequence"] for record in parse_fasta(shell.read("p.faa"))]
+    assert len(proteins) > 0.97 * len(genes) > 100
+    assert (
+        np.mean(
+            [
+                protein in {translated(gene)[:-1].replace("*", "W") for gene in genes}
+                for protein in proteins[:50]
+            ]
+        )
+        > 0.8
+    )
+
+
+def test_human_mrnas_against_long_noncoding_rnas(real_data):
+    mrnas, lncrnas = (
+        cdsift.read_sequences(real_data / "human_transcripts" / f"{name}.fa.gz").sequences
+        for name in ("mrna", "lncrna")
+    )
+    assert (
+        cdsift.evaluate(cdsift.score(mrnas + lncrnas).score, [1] * len(mrnas) + [0] * len(lncrnas)).auc
+        >= 0.98
+    )
+
+
+def test_the_bundled_model_is_small():
+    assert BUNDLED.stat().st_size < 2_000_000
+
+
+def test_training_is_the_same_with_any_threads_and_says_what_is_missing(shell, yeast):
+    command = "frame-train -o - --examples 6000 --epochs 2"
+    assert shell(command, yeast / "parents.fa") == shell(command, yeast / "parents.fa", "--threads", "2")
+    assert "no non-coding segments" in shell.fails(
+        command, shell.write("in.fa", ">a class=coding phase=0\nATGAAATAA\n")
+    )
+    assert "finds the frame" in shell.fails(
+        "coding-score in.fa -o x --proteins p --model", yeast / "model.json", code=2
+    )

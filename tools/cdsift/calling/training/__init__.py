@@ -1,0 +1,1 @@
+"""Train the frame-aware model. Scoring imports nothing from here."""

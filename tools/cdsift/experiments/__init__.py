@@ -1,1 +1,0 @@
-"""The papers' protocols, as plain loops over the steps."""

@@ -1,1 +1,0 @@
-"""Sequences in, arrays out. No files."""

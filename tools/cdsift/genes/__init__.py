@@ -1,0 +1,1 @@
+"""Find the genes of a genome, for `coding-scan`."""

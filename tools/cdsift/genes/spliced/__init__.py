@@ -1,0 +1,1 @@
+"""The coding regions of genomes with introns."""

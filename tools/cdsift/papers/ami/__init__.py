@@ -1,0 +1,1 @@
+"""Average mutual information profiles (Newcomb and Sayood 2021)."""

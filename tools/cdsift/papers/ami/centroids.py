@@ -1,0 +1,94 @@
+"""The mean profile of each class, which shows what a classifier has to work with."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cdsift.core.arrays import Floats, complete_rows
+from cdsift.core.errors import InputError
+from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_png
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.record_columns import NON_FEATURE_COLUMNS, labels_of
+from cdsift.formats.table_reader import read_table
+from cdsift.papers.ami.profiles import PAIRS, AmiProfile
+
+_MOST_PANELS = 9
+_LAGS_SHOWN = 4
+_TITLES = {"ami": "AMI (bits)", "eami": "eAMI (share of pairs)", "eaami": "eaAMI (bits)"}
+
+
+@dataclass(frozen=True)
+class ClassCentroids:
+    species: str
+    profile: AmiProfile
+    by_class: dict[str, Floats]
+
+
+def read_centroids(path: PathLike) -> list[ClassCentroids]:
+    table = read_table(path, lambda name: name not in NON_FEATURE_COLUMNS)
+    position = {name: index for index, name in enumerate(table.number_names)}
+    profiles = [
+        profile
+        for profile in AmiProfile.covering(table.number_names)
+        if isinstance(profile, AmiProfile) and position.keys() >= set(profile.columns)
+    ]
+    if not profiles:
+        raise InputError("expected a table from profile-eami, but no column holds an AMI profile", path)
+    rows: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    is_complete = complete_rows(table.numbers)
+    for row, label in enumerate(labels_of(table)):
+        if label.class_name and is_complete[row]:
+            rows[label.species or ""][label.class_name].append(row)
+    found = []
+    for species, classes in rows.items():
+        for profile in profiles:
+            values = table.numbers[:, [position[name] for name in profile.columns]]
+            means = {name: values[members].mean(axis=0) for name, members in sorted(classes.items())}
+            found.append(ClassCentroids(species, profile, means))
+    return found
+
+
+def _draw(axes: Axes, centroids: ClassCentroids, colour: dict[str, str]) -> None:
+    profile = centroids.profile
+    if profile.profile == "ami":
+        for name, means in centroids.by_class.items():
+            axes.plot(profile.lags, means, marker="o", markersize=3.5, color=colour[name], label=name)
+        axes.set_xlabel("Lag")
+    else:
+        lags = profile.lags[:_LAGS_SHOWN]
+        steps, width = np.arange(len(lags) * len(PAIRS)), 0.8 / len(centroids.by_class)
+        for index, (name, means) in enumerate(centroids.by_class.items()):
+            left = steps - 0.4 + width * index
+            axes.bar(left, means[: len(steps)], width, align="edge", color=colour[name], label=name)
+        axes.set_xticks(steps, PAIRS * len(lags), rotation=90, fontsize=6.5, family="monospace")
+        axes.set_xlim(-1, len(steps))
+        for index, lag in enumerate(lags):
+            axes.axvspan(
+                16 * index - 0.5, 16 * index + 15.5, color="#F2F2F2" if index % 2 else "none", zorder=0
+            )
+            axes.text(
+                16 * index + 7.5,
+                0.98,
+                f"lag {lag}",
+                transform=axes.get_xaxis_transform(),
+                ha="center",
+                va="top",
+            )
+        axes.margins(y=0.15)
+    axes.set(ylabel=_TITLES[profile.profile], title=shortened(centroids.species, 60))
+
+
+def centroid_profiles(found: Sequence[ClassCentroids]) -> Picture | None:
+    if not found:
+        return None
+    shown = found[:_MOST_PANELS]
+    colour = colours(name for centroids in shown for name in centroids.by_class)
+    figure, grid = panels(len(shown), 1, 10, 2.2)
+    for axes, centroids in zip(grid, shown, strict=True):
+        _draw(axes, centroids, colour)
+    shared_legend(figure)
+    caption = f"The mean profile of each class. Profiles by base pair show their first {_LAGS_SHOWN} lags."
+    return Picture("centroids", "Class centroids", caption, to_png(figure))

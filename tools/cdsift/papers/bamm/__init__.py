@@ -1,0 +1,1 @@
+"""Binary abstraction Markov models (Shepard et al. 2012)."""

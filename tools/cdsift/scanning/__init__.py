@@ -1,1 +1,0 @@
-"""Locate coding regions along long sequences."""
