@@ -234,7 +234,7 @@ def test_the_paper_protocol_keeps_rows_as_they_are(parents):
 
 @pytest.mark.parametrize(("large", "kept"), [(10_000, 5), (4500, 3)])
 def test_the_paper_protocol_keeps_three_sequences_of_a_large_genome(shell, monkeypatch, large, kept):
-    monkeypatch.setattr("cdsift.steps.parents.PAPER_LARGE_GENOME", large)
+    monkeypatch.setattr("cdsift.datasets.parents.PAPER_LARGE_GENOME", large)
     shell.write("genome.fa", fasta([GENOME] * 5))
     shell.write("genes.gff", "".join(row("CDS", 0, 90, "ID=c", sequence=f"s{n}") for n in range(5)))
     found = cdsift.parents(

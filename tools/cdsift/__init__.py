@@ -9,17 +9,15 @@ from cdsift.version import __version__
 if TYPE_CHECKING:
     from cdsift.api import (
         Calls,
-        Labelled,
         Region,
         evaluate,
-        fragments,
-        parents,
         profiles,
-        read_sequences,
         scan,
         score,
         train,
     )
+    from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
+    from cdsift.datasets.labelled_records import Labelled
     from cdsift.models.registry import load_model, save_model
     from cdsift.papers.ami.transformer import ProfileTransformer
 
@@ -42,9 +40,15 @@ __all__ = [
     "scan",
     "score",
     "train",
+    "whole_segments",
 ]
 
 _HOMES = {
+    "Labelled": "datasets.labelled_records",
+    "fragments": "datasets.calls",
+    "parents": "datasets.calls",
+    "read_sequences": "datasets.calls",
+    "whole_segments": "datasets.calls",
     "ProfileTransformer": "papers.ami.transformer",
     "load_model": "models.registry",
     "save_model": "models.registry",

@@ -1,27 +1,21 @@
 """The tools' steps on sequences in memory. `cdsift` exports all of this; docs/python.md is the guide."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cdsift.core import limits
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, Strand
 from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import Examples, FoldPlan
-from cdsift.datasets.fragments import sample_fragments
-from cdsift.datasets.parents import DEFAULT_CLASSES, Protocol, write_parents
+from cdsift.datasets.labelled_records import Labelled
 from cdsift.evaluation.metrics import Metrics, measure
-from cdsift.formats.inputs import PathLike
-from cdsift.formats.labelled import CODING, NONCODING, Label
+from cdsift.formats.labelled import Label
 from cdsift.formats.record_columns import class_named, two_classes
-from cdsift.formats.sequences import read_records
 from cdsift.models.interface import CrossValidation, Model, probability
 from cdsift.models.registry import load_model
 from cdsift.models.workspace import Workspace, batch_size
@@ -30,25 +24,6 @@ from cdsift.papers.feature_model import LabelledFeatures, train_feature_model
 from cdsift.papers.svm import ClassifierName, SvmSettings
 
 Texts = Iterable[str | bytes]
-
-
-@dataclass(frozen=True)
-class Labelled:
-    """Sequences, each with its id, class, locus and group."""
-
-    sequences: list[str]
-    labels: list[Label]
-
-    @classmethod
-    def of(cls, coding: Iterable[str], noncoding: Iterable[str]) -> "Labelled":
-        """From your own sequences. Each is its own group."""
-        texts = {CODING: Sequences.of(coding).texts(), NONCODING: Sequences.of(noncoding).texts()}
-        labels = [Label(f"{name}_{row + 1}", name) for name, own in texts.items() for row in range(len(own))]
-        return cls(texts[CODING] + texts[NONCODING], labels)
-
-    @property
-    def classes(self) -> list[str | None]:
-        return [label.class_name for label in self.labels]
 
 
 @dataclass(frozen=True)
@@ -81,38 +56,6 @@ class Region(NamedTuple):
 
 
 _bundled_model = cache(load_model)
-
-
-def read_sequences(path: PathLike) -> Labelled:
-    """All of a FASTA, FASTQ or unaligned BAM file."""
-    batches = list(read_records(path))
-    labels = [Label.parse(header) for records in batches for header in records.headers]
-    return Labelled([text for records in batches for text in records.sequences.texts()], labels)
-
-
-def parents(
-    genome: PathLike,
-    annotation: PathLike,
-    classes: Sequence[str] = DEFAULT_CLASSES,
-    species: str | None = None,
-    protocol: Protocol = "default",
-) -> Labelled:
-    """The labelled segments of an annotated genome, as from `gtf-to-parents`."""
-    with TemporaryDirectory(prefix="cdsift-") as folder:
-        write_parents(genome, annotation, Path(folder, "parents.fa"), classes, species, protocol)
-        return read_sequences(Path(folder, "parents.fa"))
-
-
-def fragments(
-    source: Labelled, length: int = 100, count: int = 2000, seed: int = 1, contiguous: bool = False
-) -> Labelled:
-    """Non-overlapping fragments, as from `fragment-sampler`."""
-    limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
-    records = list(zip(source.labels, Sequences.of(source.sequences), strict=True))
-    drawn = [
-        one for some in sample_fragments(records, [length], count, seed, contiguous).values() for one in some
-    ]
-    return Labelled([letters.decode() for _, letters in drawn], [label for label, _ in drawn])
 
 
 def _workspaces(sequences: Sequences, width: int) -> Iterable[Workspace]:

@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, starmap
-from typing import BinaryIO, Literal
+from typing import Literal
+
+import numpy as np
 
 from cdsift.core.arrays import Bytes
 from cdsift.core.errors import InputError, UsageError
 from cdsift.core.wording import counted, left_out_clause
+from cdsift.datasets.labelled_records import LabelledRecord
 from cdsift.datasets.labelling import default_segments, overrunning_part, paper_segments
 from cdsift.datasets.segments import Segment
 from cdsift.formats.annotations import Annotation, SequenceAnnotation
@@ -19,7 +22,7 @@ from cdsift.formats.records import id_of
 from cdsift.formats.sequences import read_genome
 
 Protocol = Literal["default", "paper"]
-Labelled = tuple[str, Bytes, list[Segment]]
+LabelledSequence = tuple[str, Bytes, list[Segment]]
 """A sequence's name, letters and segments."""
 DEFAULT_CLASSES = (CODING, NONCODING)
 
@@ -60,7 +63,7 @@ class _ParentsJob:
             )
         return features
 
-    def write(self, stream: BinaryIO, name: str, sequence: Bytes, segments: list[Segment]) -> None:
+    def records(self, name: str, sequence: Bytes, segments: list[Segment]) -> Iterator[LabelledRecord]:
         self.sequences_used += bool(segments)
         letters = sequence.data
         for segment in segments:
@@ -70,22 +73,22 @@ class _ParentsJob:
             locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
             record = f"{class_name}_{self.segments[class_name]}"
             label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
-            write_record(stream, label, segment.letters(letters))
+            yield label, np.frombuffer(segment.letters(letters), np.uint8)
 
-    def label(self, header: str, sequence: Bytes) -> Labelled:
+    def label(self, header: str, sequence: Bytes) -> LabelledSequence:
         name, features = id_of(header), self.features_of(header, len(sequence))
         if features is None or not len(sequence):
             return name, sequence, []
         return name, sequence, default_segments(name, sequence, features, self.classes, self.left_out)
 
-    def run_default(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+    def run_default(self, genome: Iterator[tuple[str, Bytes]]) -> Iterator[LabelledRecord]:
         for name, sequence, segments in starmap(self.label, genome):
-            self.write(stream, name, sequence, segments)
+            yield from self.records(name, sequence, segments)
             del sequence  # before the next chromosome is read
 
-    def run_paper(self, genome: Iterator[tuple[str, Bytes]], stream: BinaryIO) -> None:
+    def run_paper(self, genome: Iterator[tuple[str, Bytes]]) -> Iterator[LabelledRecord]:
         # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
-        waiting: list[Labelled] = []
+        waiting: list[LabelledSequence] = []
         for header, sequence in genome:
             name, features = id_of(header), self.features_of(header, len(sequence))
             if features is None:
@@ -95,8 +98,8 @@ class _ParentsJob:
             elif name not in self.annotation.coding_sequences:
                 self.left_out["sequences with no CDS"] += 1
             elif self.sequences_used < PAPER_SEQUENCES_KEPT:
-                self.write(
-                    stream, name, sequence, paper_segments(name, len(sequence), features, self.classes)
+                yield from self.records(
+                    name, sequence, paper_segments(name, len(sequence), features, self.classes)
                 )
             elif self.genome_bases > PAPER_LARGE_GENOME:
                 self.left_out["later sequences of a large genome"] += 1
@@ -106,7 +109,7 @@ class _ParentsJob:
             self.left_out["later sequences of a large genome"] += len(waiting)
         else:
             for arguments in waiting:
-                self.write(stream, *arguments)
+                yield from self.records(*arguments)
 
     def require_matching_names(self, genome: PathLike) -> None:
         if not self.first_names:
@@ -124,11 +127,42 @@ class _ParentsJob:
         return f"{written} from {counted(self.sequences_used, 'sequence')}{left_out_clause(self.left_out)}"
 
 
-def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[Labelled]:
+def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[LabelledSequence]:
     """Every sequence, with its coding and non-coding segments by the default rule."""
     job = _ParentsJob(Annotation(annotation), DEFAULT_CLASSES, None)
     yield from starmap(job.label, read_genome(genome))
     job.require_matching_names(genome)
+
+
+class GenomeParents:
+    """The labelled segments of an annotated genome. Each pass over it reads the files again."""
+
+    def __init__(
+        self,
+        genome: PathLike,
+        annotation: PathLike,
+        classes: Sequence[str] = DEFAULT_CLASSES,
+        species: str | None = None,
+        protocol: Protocol = "default",
+    ) -> None:
+        allowed = DEFAULT_CLASSES if protocol == "paper" else CLASSES
+        if not classes or not set(classes) <= set(allowed):
+            raise UsageError(
+                f"the {protocol} protocol has the classes {', '.join(allowed)}; got {', '.join(classes)}"
+            )
+        self.genome = genome
+        self.annotation = annotation
+        self.classes = list(dict.fromkeys(classes))
+        self.species = species
+        self.protocol = protocol
+        self.summary = ""
+
+    def __iter__(self) -> Iterator[LabelledRecord]:
+        with_exons = not set(self.classes) <= set(DEFAULT_CLASSES)
+        job = _ParentsJob(Annotation(self.annotation, with_exons), self.classes, self.species)
+        yield from (job.run_paper if self.protocol == "paper" else job.run_default)(read_genome(self.genome))
+        job.require_matching_names(self.genome)
+        self.summary = job.summary()
 
 
 def write_parents(
@@ -139,14 +173,8 @@ def write_parents(
     species: str | None = None,
     protocol: Protocol = "default",
 ) -> str:
-    allowed = DEFAULT_CLASSES if protocol == "paper" else CLASSES
-    if not classes or not set(classes) <= set(allowed):
-        raise UsageError(
-            f"the {protocol} protocol has the classes {', '.join(allowed)}; got {', '.join(classes)}"
-        )
+    parents = GenomeParents(genome, annotation, classes, species, protocol)
     with open_output(output, [genome, annotation]) as stream:
-        with_exons = not set(classes) <= set(DEFAULT_CLASSES)
-        job = _ParentsJob(Annotation(annotation, with_exons), list(dict.fromkeys(classes)), species)
-        (job.run_paper if protocol == "paper" else job.run_default)(read_genome(genome), stream)
-        job.require_matching_names(genome)
-    return job.summary()
+        for label, letters in parents:
+            write_record(stream, label, letters)
+    return parents.summary

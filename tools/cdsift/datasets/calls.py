@@ -1,0 +1,92 @@
+"""The Python calls for what gtf-to-parents and fragment-sampler do."""
+
+from collections.abc import Iterable, Sequence
+
+from cdsift.datasets.labelled_records import Labelled
+from cdsift.datasets.parents import DEFAULT_CLASSES, GenomeParents, Protocol
+from cdsift.datasets.sampling import (
+    DEFAULT_COUNT,
+    DEFAULT_LENGTH,
+    DEFAULT_SEED,
+    draw_fragments,
+    draw_whole_segments,
+)
+from cdsift.datasets.whole_segments import Frame, WholeRules
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import Label
+from cdsift.formats.sequences import read_records
+
+
+def read_sequences(path: PathLike) -> Labelled:
+    """Return all of a FASTA, FASTQ or unaligned BAM file, with the labels that its headers give.
+
+    Raises InputError if the file is damaged or of another kind.
+    """
+    read = Labelled([], [])
+    for records in read_records(path):
+        read.labels.extend(map(Label.parse, records.headers))
+        read.sequences.extend(records.sequences.texts())
+    return read
+
+
+def parents(
+    genome: PathLike,
+    annotation: PathLike,
+    classes: Sequence[str] = DEFAULT_CLASSES,
+    species: str | None = None,
+    protocol: Protocol = "default",
+) -> Labelled:
+    """Cut an annotated genome into labelled segments, as `gtf-to-parents` does.
+
+    `genome` is a FASTA file and `annotation` a GTF or GFF file. `classes` holds any of coding, noncoding, intron,
+    utr5 and utr3, and `species` goes into every label. The default protocol takes each base once; "paper" takes
+    every CDS row as it stands.
+
+    Raises InputError if a file cannot be read or the two do not match, and UsageError for an unknown class.
+    """
+    return Labelled.from_records(GenomeParents(genome, annotation, classes, species, protocol))
+
+
+def fragments(
+    source: Labelled,
+    length: int | Iterable[int] = DEFAULT_LENGTH,
+    count: int = DEFAULT_COUNT,
+    seed: int = DEFAULT_SEED,
+    contiguous: bool = False,
+    classes: Sequence[str] | None = None,
+    min_groups: int = 0,
+) -> Labelled:
+    """Draw non-overlapping fragments, as `fragment-sampler` does.
+
+    Returns up to `count` for each length and each of `classes` (by default all). With `contiguous`, each lies
+    within one segment. A length at which a class has fewer than `min_groups` groups is left out.
+
+    Raises InputError if a class is missing or no fragment fits in it, and UsageError for a length out of range.
+    """
+    lengths = list(length) if isinstance(length, Iterable) else [length]
+    drawn = draw_fragments(source.records(), lengths, count, seed, contiguous, classes, min_groups)
+    return Labelled.from_records(drawn.records)
+
+
+def whole_segments(
+    source: Labelled,
+    count: int | None = None,
+    bases: int | None = None,
+    min_length: int = WholeRules.min_length,
+    frame: Frame = WholeRules.frame,
+    match_lengths: bool = WholeRules.match_lengths,
+    seed: int = DEFAULT_SEED,
+    classes: Sequence[str] | None = None,
+) -> Labelled:
+    """Draw whole segments, such as exons and introns, as `fragment-sampler --whole` does.
+
+    Returns up to `count` segments or about `bases` bases for each of `classes` (by default all); with neither,
+    as many as `fragments` does. `frame` cuts 0 to 2 bases from coding segments at "random", or none ("keep"), or
+    to the phase "0", "1" or "2". `match_lengths` trims segments so that the classes' lengths match.
+
+    Raises InputError if a class is missing, or none of its segments passes the rules.
+    """
+    if count is None and bases is None:
+        count = DEFAULT_COUNT
+    rules = WholeRules(count, bases, min_length, frame, match_lengths)
+    return Labelled.from_records(draw_whole_segments(source.records(), rules, seed, classes).records)
