@@ -137,6 +137,11 @@ class Model(ABC):
     def from_parameters(cls, name: str, training: Training, document: Document) -> "Model":
         """Raises KeyError, TypeError or ValueError if the document is damaged."""
 
+    @classmethod
+    def from_version_1(cls, document: Document) -> Document:
+        """Return a document of format version 1 in the present layout, with the numbers that it left unsaid."""
+        return document
+
     def calls(self, score: Floats, known_bases: Ints) -> Ints:
         """A sequence with under half the bases of the shortest training example is not called."""
         is_uncertain = np.isnan(score) | (2 * known_bases < self.training.shortest)

@@ -28,6 +28,8 @@ def format_model(model: Model) -> bytes:
 def _from_document(document: Document) -> Model:
     training = Training.from_document(document["trained_on"])
     kind: type[Model] = resolve_name(KINDS[document["kind"]])
+    if document["format_version"] == 1:
+        document = kind.from_version_1(document)
     return kind.from_parameters(str(document["name"]), training, document)
 
 
