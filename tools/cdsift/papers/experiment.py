@@ -3,9 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from cdsift.core import limits, progress
 from cdsift.core.parallel import map_processes
@@ -94,6 +94,11 @@ class Experiment(ABC):
     def __post_init__(self) -> None:
         limits.require_within("seed", self.seed, 0, limits.MAX_SEED)
         limits.require_within("folds", self.folds, 2, limits.MAX_FOLDS)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting under its key in the YAML file, with the defaults filled in."""
+        return {"experiment": self.name, **asdict(self)}
 
     @property
     def plan(self) -> FoldPlan:
