@@ -1,25 +1,33 @@
 """The bundled example."""
 
+import tempfile
 from pathlib import Path
 
 from cdsift.calling.scoring import write_scores
-from cdsift.formats.outputs import require_folder
+from cdsift.formats.output_folder import OutputFolder
 from cdsift.genes.scanner import ScanSettings
 from cdsift.genes.scanning import ScanOutputs, write_scan
 from cdsift.papers.runner import run_experiment
 
 EXAMPLE = Path(__file__).parent / "resources" / "example"
+_RESULTS = ("calls.tsv", "coding.bed", "locus.png")
+_PLOTTED_LOCUS = "BK006938.2:100001-125000"
 
 
 def run_demo(folder: Path, threads: int = 1) -> str:
-    """Calls reads and scans a chromosome with the bundled model, and then trains across three species.
+    """Call reads and scan a chromosome with the bundled model, train across three species, and return a summary.
 
     The example's own files go with the results, as a starting point for the user's commands.
     """
-    require_folder(folder)
-    calls = write_scores(EXAMPLE / "reads.fastq.gz", folder / "calls.tsv")
-    outputs = ScanOutputs(folder / "coding.bed", plot=folder / "locus.png", locus="BK006938.2:100001-125000")
-    scan = write_scan(EXAMPLE / "yeast.fa.gz", outputs, None, ScanSettings(threads=threads))
-    copies = {f"example/{file.name}": file.read_bytes() for file in sorted(EXAMPLE.iterdir())}
-    experiment = run_experiment(EXAMPLE / "experiment.yaml", folder, threads, copies)
+    with OutputFolder(folder, "demo", expected=_RESULTS) as outputs, tempfile.TemporaryDirectory() as work:
+        # The tools write elsewhere first, since on their own they replace whatever has an output's name.
+        table, regions, plot = (Path(work) / name for name in _RESULTS)
+        calls = write_scores(EXAMPLE / "reads.fastq.gz", table)
+        wanted = ScanOutputs(regions, plot=plot, locus=_PLOTTED_LOCUS)
+        scan = write_scan(EXAMPLE / "yeast.fa.gz", wanted, None, ScanSettings(threads=threads))
+        for result in (table, regions, plot):
+            outputs.copy(result, folder / result.name)
+        for file in sorted(EXAMPLE.iterdir()):
+            outputs.copy(file, folder / "example" / file.name)
+        experiment = run_experiment(EXAMPLE / "experiment.yaml", folder, threads)
     return f"{calls} (calls.tsv); {scan} (coding.bed, locus.png); {experiment}"

@@ -1,8 +1,8 @@
 """DNA in memory: the alphabet, and many sequences in one array."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -68,6 +68,27 @@ def is_unknown(letters: Bytes) -> Mask:
     return unknown
 
 
+def _as_bytes(item: Any) -> bytes | None:
+    """The letters of one sequence, or None if `item` is no sequence.
+
+    Biopython's and pandas' types are known by what they offer, as importing either would slow every job.
+    """
+    if isinstance(item, str):
+        return item.encode(errors="replace")
+    if item is None or type(item).__name__ == "NAType":
+        return b""
+    if isinstance(item, float | np.floating):
+        return b"" if np.isnan(item) else None
+    if hasattr(item, "letter_annotations"):  # a SeqRecord
+        return _as_bytes(item.seq)
+    if isinstance(item, bytes | bytearray) or hasattr(item, "reverse_complement_rna"):
+        try:
+            return bytes(item)
+        except ValueError:  # a Seq that has a length but no letters, as in a GenBank CONTIG record
+            return b"N" * len(item)
+    return None
+
+
 @dataclass(frozen=True, eq=False)
 class Sequences:
     """Spans of one array of normalised letters. Spans may overlap, so windows and subsets cost no copy."""
@@ -87,19 +108,33 @@ class Sequences:
         )
 
     @classmethod
-    def of(cls, texts: "Sequences | Iterable[str | bytes]") -> "Sequences":
-        """From strings, or objects such as Biopython's Seq whose str() is the sequence."""
-        if isinstance(texts, Sequences):
-            return texts
-        if isinstance(texts, str | bytes):
+    def of(cls, items: "SequencesLike") -> "Sequences":
+        """Sequences from what Python users hold.
+
+        Takes a list, a pandas column or any other iterable of strings, bytes, or Biopython's Seq or SeqRecord;
+        of a dictionary, its values. A missing value (None, NaN, pandas' NA) becomes an empty sequence, so that
+        results keep a row for it. Raises InputError for anything else, or for a letter that is not DNA.
+        """
+        if isinstance(items, Sequences):
+            return items
+        if hasattr(items, "columns"):
+            raise InputError("expected a list of sequences, not a whole table; pass its column of sequences")
+        if _as_bytes(items) is not None or not isinstance(items, Iterable):
             raise InputError("expected a list of sequences; put a single sequence in a list")
-        raws = [text if isinstance(text, bytes) else str(text).encode() for text in texts]
-        letters, lengths = normalise(b"".join(raws)), np.fromiter(map(len, raws), np.int64, len(raws))
+        texts = []
+        for number, item in enumerate(items.values() if isinstance(items, Mapping) else items, 1):
+            text = _as_bytes(item)
+            if text is None:
+                raise InputError(f"expected text, but sequence {number} is of type {type(item).__name__}")
+            texts.append(text)
+        letters = normalise(b"".join(texts))
         if NOT_DNA in letters:
-            number, raw = next((number, raw) for number, raw in enumerate(raws, 1) if find_foreign(raw) >= 0)
-            raise InputError(f"sequence {number}: {describe_foreign(raw[find_foreign(raw)])}")
+            for number, text in enumerate(texts, 1):
+                if (position := find_foreign(text)) >= 0:
+                    raise InputError(f"{describe_foreign(text[position])} (in sequence {number})")
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         if len(letters) < lengths.sum():  # white space was dropped
-            lengths[:] = [len(normalise(raw)) for raw in raws]
+            lengths[:] = [len(normalise(text)) for text in texts]
         return cls.joined(letters, lengths)
 
     @property
@@ -155,3 +190,7 @@ class Sequences:
         own = self.trimmed()
         text = own.letters.tobytes().decode("latin-1")
         return [text[start:end] for start, end in zip(own.starts.tolist(), own.ends.tolist(), strict=True)]
+
+
+SequencesLike = Sequences | Iterable[Any]
+"""What `Sequences.of` takes."""

@@ -3,6 +3,16 @@
 from os import PathLike
 
 
+def with_place(cause: str, path: str | PathLike[str] | None, line: int | None = None) -> str:
+    """A message that names its file and line. They come last, as Galaxy shows only a message's start."""
+    if path is None:
+        return cause
+    place = "standard input" if str(path) == "-" else str(path)
+    if line is not None:
+        place += f", line {line}"
+    return f"{cause} ({place})"
+
+
 class CdsiftError(Exception):
     """A problem that the user can mend."""
 
@@ -12,13 +22,10 @@ class UsageError(CdsiftError, ValueError):
 
 
 class InputError(CdsiftError, ValueError):
-    """The data cannot be used. The message starts with the file and line, where they are known."""
+    """The data cannot be used. The message gives the cause, and then the file and line where they are known."""
 
     def __init__(self, cause: str, path: str | PathLike[str] | None = None, line: int | None = None) -> None:
-        where = "standard input" if str(path) == "-" else str(path)
-        if line is not None:
-            where += f", line {line}"
-        super().__init__(cause if path is None else f"{where}: {cause}")
+        super().__init__(with_place(cause, path, line))
 
 
 class TooFewExamplesError(InputError):
