@@ -9,6 +9,7 @@ categories:
   - Sequence Analysis
   - Genome annotation
 exclude:
+  - complete_workflows.py
   - serve.py
   - workflows
 auto_tool_repositories:

@@ -36,8 +36,18 @@ def tool_files() -> list[Path]:
     return sorted(path for path in HERE.glob("*.xml") if path.name != "macros.xml")
 
 
-def job_settings(image: Path | None, apptainer_options: str) -> dict[str, Any]:
-    on_host = {"runner": "local", "env": [{"name": "PATH", "value": os.environ["PATH"]}]}
+def job_settings(cache: Path, image: Path | None, apptainer_options: str) -> dict[str, Any]:
+    # After each job, a new process would import all of Galaxy to count the outputs' lines and columns, which takes
+    # longer than most of our jobs. If that command does nothing, the server does the counting itself.
+    skip_metadata = {"execute": "galaxy-set-metadata() { :; }"}
+    # Each job gets an empty home folder, where it would compile cdsift's kernels and list the fonts again.
+    variables = {"PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(cache)}
+    on_host = {
+        "runner": "local",
+        "env": [*({"name": name, "value": value} for name, value in variables.items()), skip_metadata],
+        "use_metadata_binary": True,
+        "retry_metadata_internally": True,
+    }
     in_image = {
         **on_host,
         "singularity_enabled": True,
@@ -85,7 +95,7 @@ def write_configuration(folder: Path, admin_key: str, jobs: dict[str, Any]) -> P
         "job_config": jobs,
         "log_level": "INFO",
         **dict.fromkeys(OFFLINE, False),
-        **{f"{name}_monitor_sleep": 0.2 for name in ("job_handler", "job_runner", "workflow")},
+        **{f"{name}_monitor_sleep": 0.5 for name in ("job_handler", "job_runner", "workflow")},
     }
     (folder / "galaxy.yml").write_text(yaml.safe_dump({"galaxy": settings}))
     return folder / "galaxy.yml"
@@ -114,12 +124,20 @@ def user_key(url: str, admin_key: str) -> str:
     return str(call("POST", f"{url}/api/users/{user['id']}/api_key", admin_key))
 
 
-def import_workflows(url: str, key: str) -> None:
-    present = {workflow["name"] for workflow in call("GET", f"{url}/api/workflows", key)}
+def import_workflows(url: str, key: str, copies: Path) -> None:
+    """Import each workflow, or give it a new version if its file differs from the copy made at the last import."""
+    copies.mkdir(exist_ok=True)
+    present = {workflow["name"]: workflow["id"] for workflow in call("GET", f"{url}/api/workflows", key)}
     for path in sorted(HERE.glob("workflows/*.gxwf.yml")):
-        workflow = yaml.safe_load(path.read_text())
-        if workflow["label"] not in present:
-            call("POST", f"{url}/api/workflows", key, {"workflow": {"yaml_content": path.read_text()}})
+        text = path.read_text()
+        label = yaml.safe_load(text)["label"]
+        body = {"workflow": {"yaml_content": text}}
+        copy = copies / path.name
+        if label not in present:
+            call("POST", f"{url}/api/workflows", key, body)
+        elif not copy.exists() or copy.read_text() != text:
+            call("PUT", f"{url}/api/workflows/{present[label]}", key, body)
+        copy.write_text(text)
 
 
 def main() -> None:
@@ -134,13 +152,16 @@ def main() -> None:
     parser.add_argument("--apptainer-options", default="", help="further options for apptainer exec")
     arguments = parser.parse_args()
 
-    folder, admin_key = arguments.folder.resolve(), secrets.token_hex(16)
+    folder = arguments.folder.resolve()
+    admin_key = secrets.token_hex(16)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     os.environ.update(
         PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", VIRTUAL_ENV=sys.prefix
     )
-    jobs = job_settings(arguments.image and arguments.image.resolve(), arguments.apptainer_options)
-    address, log = f"127.0.0.1:{arguments.port}", folder / "galaxy.log"
+    image = arguments.image and arguments.image.resolve()
+    jobs = job_settings(folder / "cache", image, arguments.apptainer_options)
+    address = f"127.0.0.1:{arguments.port}"
+    log = folder / "galaxy.log"
     command = ["galaxy-web", "-c", str(write_configuration(folder, admin_key, jobs)), "-b", address]
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -153,7 +174,7 @@ def main() -> None:
             url = f"http://{address}"
             wait_for(url, server, log)
             key = user_key(url, admin_key)
-            import_workflows(url, key)
+            import_workflows(url, key, folder / "imported-workflows")
             (folder / "access.json").write_text(
                 json.dumps({"url": url, "admin_key": admin_key, "user_key": key})
             )

@@ -9,6 +9,7 @@ creator:
 inputs:
   Genome:
     doc: The assembly.
+    position: {left: 0, top: 0}
     type: data
     format: [fasta, fasta.gz]
 outputs:
@@ -21,11 +22,19 @@ outputs:
 steps:
   Scan:
     doc: Adapt to the genome, and then locate its coding regions.
+    position: {left: 300, top: 0}
     tool_id: cdsift_coding_scan
     tool_version: 0.1.0+galaxy0
     in:
       genome|fasta: Genome
     state:
       genome:
-        source: history
-      extras: [track, plot]
+        source: "history"
+      extras: ["track", "plot"]
+      locus: null  # default
+      advanced:
+        model: null  # default
+        no_adapt: false  # default
+        window: null  # default
+        step: null  # default
+        strand: "both"  # default

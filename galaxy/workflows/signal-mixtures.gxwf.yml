@@ -9,26 +9,32 @@ creator:
 inputs:
   Genome:
     doc: The assembly.
+    position: {left: 0, top: 0}
     type: data
     format: [fasta, fasta.gz]
   Annotation:
     doc: GTF or GFF3 for the same assembly.
+    position: {left: 0, top: 120}
     type: data
     format: [gtf, gff3, gff, gff3.gz]
   Window:
     doc: The fragment length, in bases.
+    position: {left: 0, top: 240}
     type: text
     default: "100"
   Order:
     doc: How many earlier bases predict the next.
+    position: {left: 0, top: 360}
     type: int
     default: 6
   Fragments a class:
     doc: Fewer are drawn if no more fit.
+    position: {left: 0, top: 480}
     type: int
     default: 2000
   Seed:
     doc: The same seed gives the same result.
+    position: {left: 0, top: 600}
     type: int
     default: 1
 outputs:
@@ -43,6 +49,7 @@ outputs:
 steps:
   Label:
     doc: Cut the genome into labelled segments.
+    position: {left: 300, top: 0}
     tool_id: cdsift_gtf_to_parents
     tool_version: 0.1.0+galaxy0
     in:
@@ -50,9 +57,14 @@ steps:
       annotation: Annotation
     state:
       genome:
-        source: history
+        source: "history"
+      species: null  # default
+      classes: ["coding", "noncoding"]  # default
+      advanced:
+        protocol: "default"  # default
   Sample:
     doc: Draw fragments that do not overlap.
+    position: {left: 600, top: 0}
     tool_id: cdsift_fragment_sampler
     tool_version: 0.1.0+galaxy0
     in:
@@ -62,52 +74,109 @@ steps:
       advanced|seed: Seed
     state:
       source:
-        kind: parents
+        kind: "parents"
       draw:
-        kind: fixed
+        kind: "fixed"
+        contiguous: false  # default
+      advanced:
+        classes: null  # default
+        species: null  # default
+        min_groups: 0  # default
   AR:
     doc: Compute the autoregressive coefficients.
+    position: {left: 900, top: 0}
     tool_id: cdsift_profile_ar
     tool_version: 0.1.0+galaxy0
     in:
       sequences: Sample/fragments
       order: Order
     state:
-      features: [ar]
+      features: ["ar"]
+      advanced:
+        mapping: "paired"  # default
+        window: null  # default
+        step: 1  # default
+        model: null  # default
   Train on AR:
     doc: Fit a mixture to each class.
+    position: {left: 1200, top: 0}
     tool_id: cdsift_gmm_train
     tool_version: 0.1.0+galaxy0
     in:
       table: AR/profiles
       advanced|seed: Seed
+    state:
+      more_tables: null  # default
+      base_model: null  # default
+      advanced:
+        components: null  # default
+        max_components: 16  # default
+        classes: null  # default
+        name: null  # default
+        folds: 5  # default
   Hybrid:
     doc: Compute the period-3 measures.
+    position: {left: 900, top: 420}
     tool_id: cdsift_profile_ar
     tool_version: 0.1.0+galaxy0
     in:
       sequences: Sample/fragments
       order: Order
     state:
-      features: [hybrid]
+      features: ["hybrid"]
+      advanced:
+        mapping: "paired"  # default
+        window: null  # default
+        step: 1  # default
+        model: null  # default
   Train on Hybrid:
     doc: Fit a mixture to each class.
+    position: {left: 1200, top: 420}
     tool_id: cdsift_gmm_train
     tool_version: 0.1.0+galaxy0
     in:
       table: Hybrid/profiles
       advanced|seed: Seed
+    state:
+      more_tables: null  # default
+      base_model: null  # default
+      advanced:
+        components: null  # default
+        max_components: 16  # default
+        classes: null  # default
+        name: null  # default
+        folds: 5  # default
   Train on both:
     doc: Fit mixtures to the joined features.
+    position: {left: 1200, top: 840}
     tool_id: cdsift_gmm_train
     tool_version: 0.1.0+galaxy0
     in:
       table: AR/profiles
       more_tables: Hybrid/profiles
       advanced|seed: Seed
+    state:
+      base_model: null  # default
+      advanced:
+        components: null  # default
+        max_components: 16  # default
+        classes: null  # default
+        name: null  # default
+        folds: 5  # default
   Report:
     doc: Compare the three.
+    position: {left: 1500, top: 0}
     tool_id: cdsift_roc_report
     tool_version: 0.1.0+galaxy0
     in:
       tables: [Train on AR/scores, Train on Hybrid/scores, Train on both/scores]
+    state:
+      more_tables: null  # default
+      profiles: null  # default
+      scan:
+        genome: null  # default
+        annotation: null  # default
+      advanced:
+        title: null  # default
+        threshold: 0.0  # default
+        classes: null  # default

@@ -9,6 +9,7 @@ creator:
 inputs:
   Sequences:
     doc: FASTA, FASTQ or unaligned BAM.
+    position: {left: 0, top: 0}
     type: data
     format: [fasta, fasta.gz, fastq, fastq.gz, unsorted.bam]
 outputs:
@@ -21,9 +22,15 @@ outputs:
 steps:
   Score:
     doc: Call each sequence, and extract and translate those that code.
+    position: {left: 300, top: 0}
     tool_id: cdsift_coding_score
     tool_version: 0.1.0+galaxy0
     in:
       sequences: Sequences
     state:
-      extras: [records, proteins]
+      model: null  # default
+      extras: ["records", "proteins"]
+      advanced:
+        genetic_code: "1"  # default
+        strand: "both"  # default
+        scores_only: false  # default
