@@ -38,6 +38,7 @@ class Report:
     notes: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
     """How the results were made, shown at the foot of the page."""
+    pictures: Sequence[Picture] = ()
 
 
 def _listed_results(results: Sequence[Result]) -> list[Result]:
@@ -120,7 +121,7 @@ def render(report: Report) -> dict[str, bytes]:
             figures.auc_histograms(results),
             centroid_profiles(report.centroids),
         )
-    pictures = [picture for picture in drawn if picture]
+    pictures = [picture for picture in (*drawn, *report.pictures) if picture]
     return {
         "metrics.tsv": format_metrics(results),
         "metrics_mqc.json": _multiqc(results),

@@ -9,12 +9,14 @@ import numpy as np
 
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.errors import InputError
+from cdsift.datasets.folds import Examples
 from cdsift.evaluation.metrics import Metrics, Roc, measure_roc
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.record_columns import labels_of, lengths_of, two_classes
+from cdsift.formats.score_columns import CHAIN_COLUMN
 from cdsift.formats.table_reader import Table, read_table
 from cdsift.formats.table_writer import MISSING, Cells, format_table, number_cells, text_cells
-from cdsift.papers.bamm import chains as markov
+from cdsift.models.interface import SCORE_DECIMALS, CrossValidation
 
 CROSS_VALIDATION, HELD_OUT, DIRECT = "cross-validation", "held-out", "direct"
 _CURVE_POINTS = 150
@@ -61,13 +63,13 @@ def _design_lengths(table: Table) -> Ints:
 
 
 def _is_score(column: str) -> bool:
-    chain = markov.COLUMN.fullmatch(column)
+    chain = CHAIN_COLUMN.fullmatch(column)
     return column == "score" or column.startswith("score:") or bool(chain and not chain["reverse"])
 
 
 def _title(column: str, row_title: str) -> str:
     """The model's name, then "@" and its training species if that is known."""
-    if chain := markov.COLUMN.fullmatch(column):
+    if chain := CHAIN_COLUMN.fullmatch(column):
         return f"{chain['name']}@{row_title.partition('@')[2]}"
     return column.partition(":")[2] or row_title
 
@@ -86,6 +88,39 @@ def result_of(
     )
 
 
+def cross_validation_results(trained: CrossValidation) -> list[Result]:
+    """Return the results of a model's out-of-fold scores, and of each of its Markov chains if it has several."""
+    title = trained.model.title
+    chains = {_title(name, title): scores for name, scores in trained.features.items() if _is_score(name)}
+    columns = [(title, trained.scores), *(chains.items() if len(chains) > 1 else ())]
+    return [
+        result
+        for name, scores in columns
+        for result in direct_results(name, scores, trained.examples, CROSS_VALIDATION)
+    ]
+
+
+def direct_results(title: str, scores: Floats, examples: Examples, evaluation: str = DIRECT) -> list[Result]:
+    """Return a result for each species and fragment length, from the scores of the model with this title."""
+    subsets = defaultdict(list)
+    for row, (label, length) in enumerate(zip(examples.labels, examples.lengths.tolist(), strict=True)):
+        fixed = length if label.sampling in ("joined", "contiguous") else 0
+        subsets[fixed, label.species or "", label.sampling or ""].append(row)
+    model, _, trained_on = title.partition("@")
+    scores = np.round(scores, SCORE_DECIMALS)
+    truth = examples.is_positive
+    return [
+        result_of(
+            Key(model, length, trained_on, species, way),
+            evaluation,
+            examples.classes,
+            scores[rows],
+            truth[rows],
+        )
+        for (length, species, way), rows in subsets.items()
+    ]
+
+
 def read_results(
     path: PathLike, classes: Sequence[str] | None = None, threshold: float = 0.0, name: str = ""
 ) -> list[Result]:
@@ -93,7 +128,7 @@ def read_results(
     table = read_table(path, _is_score)
     if not table.number_names:
         table.require("score")
-    if len(table.number_names) == 2 and markov.COLUMN.fullmatch(table.number_names[1]):
+    if len(table.number_names) == 2 and CHAIN_COLUMN.fullmatch(table.number_names[1]):
         del table.number_names[1]  # a lone chain's column repeats the score
     labels = labels_of(table)
     pair = two_classes(labels, classes, path)

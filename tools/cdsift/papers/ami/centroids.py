@@ -11,6 +11,7 @@ from cdsift.core.arrays import Floats, complete_rows
 from cdsift.core.errors import InputError
 from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_png
 from cdsift.formats.inputs import PathLike
+from cdsift.formats.labelled import Label
 from cdsift.formats.record_columns import NON_FEATURE_COLUMNS, labels_of
 from cdsift.formats.table_reader import read_table
 from cdsift.papers.ami.profiles import PAIRS, AmiProfile
@@ -22,33 +23,47 @@ _TITLES = {"ami": "AMI (bits)", "eami": "eAMI (share of pairs)", "eaami": "eaAMI
 
 @dataclass(frozen=True)
 class ClassCentroids:
+    """The mean of one profile over each class of one species."""
+
     species: str
     profile: AmiProfile
     by_class: dict[str, Floats]
 
 
-def read_centroids(path: PathLike) -> list[ClassCentroids]:
-    table = read_table(path, lambda name: name not in NON_FEATURE_COLUMNS)
-    position = {name: index for index, name in enumerate(table.number_names)}
-    profiles = [
+def _profiles_among(columns: Sequence[str]) -> list[AmiProfile]:
+    return [
         profile
-        for profile in AmiProfile.covering(table.number_names)
-        if isinstance(profile, AmiProfile) and position.keys() >= set(profile.columns)
+        for profile in AmiProfile.covering(columns)
+        if isinstance(profile, AmiProfile) and set(columns) >= set(profile.columns)
     ]
-    if not profiles:
-        raise InputError("expected a table from profile-eami, but no column holds an AMI profile", path)
+
+
+def class_centroids(columns: Sequence[str], values: Floats, labels: Sequence[Label]) -> list[ClassCentroids]:
+    """Return the centroids of each species and each AMI profile among the columns.
+
+    `values` has a row for each label and a column for each name. Rows with a missing value are left out.
+    """
     rows: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    is_complete = complete_rows(table.numbers)
-    for row, label in enumerate(labels_of(table)):
+    is_complete = complete_rows(values)
+    for row, label in enumerate(labels):
         if label.class_name and is_complete[row]:
             rows[label.species or ""][label.class_name].append(row)
+    position = {name: index for index, name in enumerate(columns)}
     found = []
     for species, classes in rows.items():
-        for profile in profiles:
-            values = table.numbers[:, [position[name] for name in profile.columns]]
-            means = {name: values[members].mean(axis=0) for name, members in sorted(classes.items())}
+        for profile in _profiles_among(columns):
+            own = values[:, [position[name] for name in profile.columns]]
+            means = {name: own[members].mean(axis=0) for name, members in sorted(classes.items())}
             found.append(ClassCentroids(species, profile, means))
     return found
+
+
+def read_centroids(path: PathLike) -> list[ClassCentroids]:
+    """Return the centroids of a table from profile-eami. Raises InputError for any other table."""
+    table = read_table(path, lambda name: name not in NON_FEATURE_COLUMNS)
+    if not _profiles_among(table.number_names):
+        raise InputError("expected a table from profile-eami, but no column holds an AMI profile", path)
+    return class_centroids(table.number_names, table.numbers, labels_of(table))
 
 
 def _draw(axes: Axes, centroids: ClassCentroids, colour: dict[str, str]) -> None:
