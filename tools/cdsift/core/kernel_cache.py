@@ -1,140 +1,181 @@
 """Where compiled kernels are kept between jobs. No trouble here stops a job: at worst it compiles again.
 
-The image holds them ready, beside the package: it runs `python -m cdsift.core.kernel_cache LEVEL` for each of
-PROCESSOR_LEVELS. Any other installation compiles for its own processor, and keeps the result in the user's cache.
+The image holds them ready, in PRECOMPILED (see containers/precompile.py). Any other installation
+compiles for its own processor, and keeps the result in the user's cache folder.
+
+numba's own cache does not do: it refuses a read-only folder, crashes on a damaged file, and misses a change to a
+constant or a function from another file. So each version of a kernel gets a folder of its own, with a checksum.
 """
 
 import hashlib
 import os
-import pickle
+import platform
 import shutil
 import sys
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
-from importlib import import_module
+from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, ClassVar
 
 import numpy as np
+from llvmlite import binding as llvm
 
-_PACKAGE = Path(__file__).parent.parent
-PRECOMPILED = _PACKAGE / "precompiled"
-PROCESSOR_LEVELS = {
-    "x86-64-v3": ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"),
-    "x86-64": (),
-}
-"""Each level of the x86-64 standard that the image is compiled for, best first, with the instructions that it needs."""
+from cdsift.version import __version__
+
+PRECOMPILED = Path(__file__).with_name("precompiled_kernels")
+MODERN = "x86-64-v3"
+GENERIC = "generic"
+_MODERN_INSTRUCTIONS = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "popcnt", "xsave")
+_CHECKSUM_FILE = "checksum"
 
 
 def choose_processor() -> None:
     """Where kernels are precompiled, have numba ask for the best version that this processor can run."""
-    if not PRECOMPILED.is_dir() or "NUMBA_CPU_NAME" in os.environ or "numba" in sys.modules:
-        return
-    from llvmlite.binding import get_host_cpu_features
-
-    present = get_host_cpu_features()
-    level = next(name for name, needs in PROCESSOR_LEVELS.items() if all(map(present.get, needs)))
-    os.environ.update(NUMBA_CPU_NAME=level, NUMBA_CPU_FEATURES="")
+    if PRECOMPILED.is_dir() and "NUMBA_CPU_NAME" not in os.environ and "numba" not in sys.modules:
+        present = llvm.get_host_cpu_features()
+        level = MODERN if all(map(present.get, _MODERN_INSTRUCTIONS)) else GENERIC
+        os.environ.update(NUMBA_CPU_NAME=level, NUMBA_CPU_FEATURES="")
 
 
-@cache
-def _fingerprint(module_name: str) -> str:
-    """Changes with all that a module's machine code depends on: its source, its constants, and the compiler."""
-    module = sys.modules[module_name]
-    constants = {
-        name: (value.tobytes(), value.dtype.str, value.shape)
-        if isinstance(value, np.ndarray)
-        else repr(value)
-        for name, value in vars(module).items()
-        if isinstance(value, int | float | tuple | np.generic | np.ndarray)
-    }
-    sources = [
-        Path(file).read_bytes() for file in (str(module.__file__), Path(__file__).with_name("kernels.py"))
-    ]
-    versions = [sys.version, np.__version__, import_module("numba").__version__]
-    return hashlib.sha256(repr((sources, constants, versions)).encode()).hexdigest()[:16]
+def _names_in(code: CodeType) -> list[str]:
+    nested = [name for part in code.co_consts if isinstance(part, CodeType) for name in _names_in(part)]
+    return [*code.co_names, *nested]
 
 
-def _folder_of(function: Callable[..., Any]) -> Path:
-    """Each holds one version of one kernel for one processor, so that jobs on unlike nodes never share a file."""
-    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+def _ingredients(value: Any, package: str, names: list[str], seen: set[int]) -> Iterator[object]:
+    """Yield the byte code and the constants that numba builds into machine code when it meets `value`.
 
-    name = f"{function.__name__}-{_fingerprint(function.__module__)}"
-    level = os.environ.get("NUMBA_CPU_NAME", "")
-    if level and (PRECOMPILED / level).is_dir():
-        return PRECOMPILED / level / name
-    features = os.environ.get("NUMBA_CPU_FEATURES", get_host_cpu_features().flatten())
-    processor = f"{level or get_host_cpu_name()}-{hashlib.sha256(features.encode()).hexdigest()[:8]}"
-    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(root, "cdsift", processor, name)
+    Functions, modules and classes are followed as long as they belong to `package`. `names` are those
+    that the function at hand uses.
+    """
+    parts: list[Any] = []
+    if isinstance(value, np.ndarray):
+        yield value.dtype.str, value.shape, value.tobytes()
+    elif isinstance(value, tuple):
+        yield len(value), getattr(value, "_fields", None)
+        parts = list(value)
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names, value.co_varnames
+        parts = list(value.co_consts)
+    elif isinstance(value, FunctionType | ModuleType | type):
+        home = getattr(value, "__module__", value.__name__)
+        yield home, value.__name__, getattr(value, "_fields", None)
+        if home.partition(".")[0] != package or id(value) in seen:
+            return
+        seen = seen | {id(value)}
+        if isinstance(value, FunctionType):
+            names = _names_in(value.__code__)
+            parts = [value.__code__, value.__defaults__]
+            parts += [cell.cell_contents for cell in value.__closure__ or ()]
+        scope = value.__globals__ if isinstance(value, FunctionType) else vars(value)
+        parts += [scope[name] for name in names if name in scope]
+    elif isinstance(value, int | float | complex | str | bytes | Enum | np.generic | np.dtype):
+        yield value
+    for part in parts:
+        yield from _ingredients(part, package, names, seen)
+
+
+def _folder_name(function: Callable[..., Any], jit: partial[Any]) -> str:
+    """Changes with all that the machine code depends on: the kernel, the compiler and the processor."""
+    import numba
+
+    config = numba.config
+    features = config.CPU_FEATURES
+    if features is None:
+        features = llvm.get_host_cpu_features().flatten()
+    processor = (platform.machine(), config.CPU_NAME or llvm.get_host_cpu_name(), features, config.ENABLE_AVX)
+    compiler = (__version__, sys.version, np.__version__, numba.__version__, config.BOUNDSCHECK)
+    code = list(_ingredients(function, function.__module__.partition(".")[0], [], set()))
+    fingerprint = hashlib.sha256(
+        repr((processor, compiler, jit.args, jit.keywords, code)).encode()
+    ).hexdigest()
+    return f"{function.__name__}-{fingerprint[:20]}"
 
 
 class Locator:
-    """What numba asks of a class named in NUMBA_CACHE_LOCATOR_CLASSES. Its own refuse a read-only folder."""
+    """Tells numba to use `folder`. These are the methods that it asks of NUMBA_CACHE_LOCATOR_CLASSES."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    folder: ClassVar[Path]
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], source_file: str) -> "Locator":
-        return cls(_folder_of(function))
+        return cls()
 
     def ensure_cache_path(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        """The folder exists already."""
 
     def get_cache_path(self) -> str:
-        return str(self._folder)
+        return str(self.folder)
 
     def get_source_stamp(self) -> str:
-        return self._folder.name
+        return "in the folder's name"
 
     def get_disambiguator(self) -> str:
         return "kernel"
 
 
-def _checksum(folder: Path) -> bytes:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(folder.glob("*.nb[ci]")))).digest()
-
-
-def _from_cache(function: Callable[..., Any], jit: Callable[..., Any]) -> Any:
+def _jit_in(folder: Path, function: Callable[..., Any], jit: partial[Any]) -> Any:
+    """Have numba load the function from `folder`, or compile it and save it there."""
     from numba import config
 
-    folder = _folder_of(function)
-    seal = folder / "checksum"
-    # Damaged machine code would crash the process, so numba is shown only files that are as they were written.
-    is_whole = seal.is_file() and seal.read_bytes() == _checksum(folder)
-    if not is_whole and folder.exists():
-        shutil.rmtree(folder)
     usual_locators = config.CACHE_LOCATOR_CLASSES
-    config.CACHE_LOCATOR_CLASSES = "cdsift.core.kernel_cache.Locator"
+    config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
+    Locator.folder = folder
     try:
-        compiled = jit(cache=True)(function)
+        return jit(cache=True)(function)
     finally:
         config.CACHE_LOCATOR_CLASSES = usual_locators
-    if not is_whole:
-        seal.write_bytes(_checksum(folder))
-    return compiled
 
 
-def load_or_compile(function: Callable[..., Any], jit: Callable[..., Any]) -> Any:
-    """Return `function` as `jit` compiles it, from the cache if that is possible."""
-    # RuntimeError is for a user with no home; the pickle's errors, for a file that changes while it is read.
-    with suppress(OSError, RuntimeError, EOFError, pickle.UnpicklingError):
-        return _from_cache(function, jit)
+def _checksum(folder: Path) -> bytes:
+    files = sorted(folder.glob("*.nb[ci]"))
+    return hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files)).digest()
+
+
+def _is_intact(folder: Path) -> bool:
+    """Damaged machine code would crash the process, so numba is shown only files that are as they were written."""
+    try:
+        return (folder / _CHECKSUM_FILE).read_bytes() == _checksum(folder)
+    except OSError:
+        return False
+
+
+def _compile_into(folder: Path, function: Callable[..., Any], jit: partial[Any]) -> Any:
+    """The folder appears whole or not at all, so jobs that race never see each other's unfinished files."""
+    draft = folder.with_name(f"draft-{uuid.uuid4().hex}")
+    draft.mkdir(parents=True)
+    try:
+        (draft / _CHECKSUM_FILE).write_bytes(b"to come")  # a full disk shows now, and not after compiling
+        compiled = _jit_in(draft, function, jit)
+        with suppress(OSError):
+            (draft / _CHECKSUM_FILE).write_bytes(_checksum(draft))
+            if not _is_intact(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                draft.rename(folder)
+        return compiled
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def user_cache() -> Path:
+    """The folder for this user's kernels. Raises RuntimeError if the user has no home and names no other place."""
+    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(root, "cdsift")
+
+
+def load_or_compile(function: Callable[..., Any], jit: partial[Any]) -> Any:
+    """Return `function` as `jit` compiles it, from a cache if that is possible. One thread at a time may call this."""
+    # Any error that is the kernel's own, and not the cache's, is raised again by the last line.
+    with suppress(Exception):
+        name = _folder_name(function, jit)
+        if _is_intact(PRECOMPILED / name):
+            return _jit_in(PRECOMPILED / name, function, jit)
+        folder = user_cache() / name
+        if _is_intact(folder):
+            return _jit_in(folder, function, jit)
+        return _compile_into(folder, function, jit)
     return jit(cache=False)(function)
-
-
-def precompile(level: str) -> None:
-    """Compile every kernel for one of PROCESSOR_LEVELS. The process must not have imported numba."""
-    os.environ.update(NUMBA_CPU_NAME=level, NUMBA_CPU_FEATURES="")
-    (PRECOMPILED / level).mkdir(parents=True, exist_ok=True)
-    for file in sorted(_PACKAGE.rglob("*kernels.py")):
-        module = import_module(".".join(file.relative_to(_PACKAGE.parent).with_suffix("").parts))
-        for value in vars(module).values():
-            if type(value).__name__ == "Kernel":
-                value.compiled()
-
-
-if __name__ == "__main__":
-    precompile(sys.argv[1])

@@ -5,6 +5,7 @@ image does, and no input can call for another version. They live in files whose 
 """
 
 import functools
+import inspect
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,7 +61,7 @@ class Kernel:
         functools.update_wrapper(self, function)
         self._function = function
         hints = get_type_hints(function, include_extras=True)
-        self._signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+        self._signature = tuple(_numba_type(hints[name]) for name in inspect.signature(function).parameters)
         self._input_types = [
             np.dtype(str(kind.dtype)) if isinstance(kind, numba.types.Array) and not kind.mutable else None
             for kind in self._signature
@@ -68,6 +69,7 @@ class Kernel:
         self._compiled: Callable[..., Any] | None = None
 
     def compiled(self) -> Callable[..., Any]:
+        """Return numba's version of the function."""
         with _compiling:
             if self._compiled is None:
                 jit = functools.partial(numba.njit, [self._signature], nogil=True, **_OPTIONS)
@@ -88,5 +90,5 @@ def kernel(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """Mark a function that only kernels of the same file call."""
+    """Mark a function that only kernels call."""
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
