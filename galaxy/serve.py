@@ -40,8 +40,13 @@ def job_settings(cache: Path, image: Path | None, apptainer_options: str) -> dic
     # After each job, a new process would import all of Galaxy to count the outputs' lines and columns, which takes
     # longer than most of our jobs. If that command does nothing, the server does the counting itself.
     skip_metadata = {"execute": "galaxy-set-metadata() { :; }"}
-    # Each job gets an empty home folder, where it would compile cdsift's kernels and list the fonts again.
-    variables = {"PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(cache)}
+    variables = {
+        "PATH": os.environ["PATH"],
+        # Each job gets an empty home folder, where it would compile cdsift's kernels and list the fonts again.
+        "XDG_CACHE_HOME": str(cache),
+        # Every upload would load a logging service's plugin, which Galaxy happens to install.
+        "PYDANTIC_DISABLE_PLUGINS": "1",
+    }
     on_host = {
         "runner": "local",
         "env": [*({"name": name, "value": value} for name, value in variables.items()), skip_metadata],

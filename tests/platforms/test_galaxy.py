@@ -1,4 +1,4 @@
-"""A real Galaxy, started as users start it, with cdsift's jobs inside the SIF."""
+"""A real Galaxy, started as users start it: first as by `make galaxy`, in a browser, and then with jobs in the SIF."""
 
 import json
 import urllib.request
@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -17,6 +18,7 @@ from tests.shared_data import ROOT
 GALAXY = ROOT / "galaxy"
 TOOLS = sorted(path for path in GALAXY.glob("*.xml") if path.name != "macros.xml")
 WORKFLOWS = sorted(GALAXY.glob("workflows/*.gxwf.yml"))
+GALAXY_PYTHON = BUILD / "galaxy" / "bin" / "python"
 
 
 def planemo(*arguments, cwd=None):
@@ -38,7 +40,23 @@ class Server:
     def planemo(self, command, *arguments, cwd):
         keys = ("--galaxy_admin_key", self.access["admin_key"], "--galaxy_user_key", self.access["user_key"])
         engine = ("--engine", "external_galaxy", "--galaxy_url", self.access["url"], "--no_shed_install")
-        return planemo(command, *engine, *keys, *arguments, cwd=cwd)
+        # Planemo would otherwise ask four times a second, which takes the processors from the jobs.
+        pace = ("--polling_backoff", 1, "--simultaneous_uploads")
+        return planemo(command, *engine, *keys, *pace, *arguments, cwd=cwd)
+
+    def browse(self, *arguments, cwd):
+        script = Path(__file__).with_name("browser.py")
+        return json.loads(
+            run(GALAXY_PYTHON, script, need("chromium"), self.access["url"], *arguments, cwd=cwd)
+        )
+
+    def errors_shown(self, tool_id):
+        """What the history shows on the datasets of the tool's failed jobs."""
+        shown = []
+        for job in self.get(f"/api/jobs?tool_id={tool_id}&state=error"):
+            output = next(iter(self.get(f"/api/jobs/{job['id']}")["outputs"].values()))
+            shown.append(self.get(f"/api/datasets/{output['id']}")["misc_info"])
+        return shown
 
     def test(self, paths, folder):
         try:
@@ -53,7 +71,7 @@ class Server:
 @contextmanager
 def serving(folder, *options):
     command = [
-        need(BUILD / "galaxy" / "bin" / "python"),
+        need(GALAXY_PYTHON),
         GALAXY / "serve.py",
         "--port",
         free_port(),
@@ -70,6 +88,12 @@ def serving(folder, *options):
         yield Server(folder)
 
 
+@pytest.fixture(scope="class")
+def plain_server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("make-galaxy")) as started:
+        yield started
+
+
 @pytest.fixture(scope="module")
 def server(sif, tmp_path_factory):
     with serving(
@@ -83,6 +107,36 @@ def test_wrappers_and_workflows_lint_clean():
     planemo("workflow_lint", "--fail_level", "warn", GALAXY / "workflows")
 
 
+class TestInTheBrowser:
+    def test_every_workflow_shows_its_form_with_its_defaults(self, plain_server, tmp_path):
+        forms = plain_server.browse("read-forms", cwd=tmp_path)
+        for path in WORKFLOWS:
+            workflow = yaml.safe_load(path.read_text())
+            form = forms[workflow["label"]]
+            assert list(form) == list(workflow["inputs"])
+            for label, field in workflow["inputs"].items():
+                if "default" in field:
+                    # A choice shows as "eAMI: best below ...".
+                    assert form[label].partition(":")[0].lower() == str(field["default"]), (path.name, label)
+
+    def test_an_imported_workflow_takes_the_example_to_its_result(self, plain_server, tmp_path):
+        run("cdsift", "demo", "-o", tmp_path / "demo")
+        inputs = [tmp_path / "demo" / "example" / name for name in ("yeast.fa.gz", "yeast.gff3.gz")]
+        workflow = GALAXY / "workflows" / "within-species.gxwf.yml"
+        seen = plain_server.browse("import-and-run", workflow, ": metrics", *inputs, cwd=tmp_path)
+
+        for command in (
+            ("gtf-to-parents", *inputs, "--species", "yeast.fa.gz", "-o", "parents.fa"),
+            ("fragment-sampler", "parents.fa", "-o", "fragments.fa"),
+            ("profile-eami", "fragments.fa", "--profile", "eami", "-o", "profiles.tsv"),
+            ("svm-train", "profiles.tsv", "-o", "model.json", "--scores", "scores.tsv"),
+            ("roc-report", "scores.tsv", "-o", "report"),
+        ):
+            run(*command, cwd=tmp_path)
+        assert "imported" in seen["name"]
+        assert seen["result"] == (tmp_path / "report" / "metrics.tsv").read_text()
+
+
 def test_tools_and_workflows(server, tmp_path):
     """Side by side, as most of a test's time is spent waiting for Galaxy."""
     # Planemo mismatches the results if one call has both tools and workflows.
@@ -90,6 +144,12 @@ def test_tools_and_workflows(server, tmp_path):
     with ThreadPoolExecutor(len(shares)) as pool:
         passed = sum(pool.map(lambda share: server.test(share, Path(mkdtemp(dir=tmp_path))), shares))
     assert passed == sum(path.read_text().count("<test ") for path in TOOLS) + len(WORKFLOWS)
+
+    # Planemo looks in all of a failed job's standard error, but the history shows only 255 characters.
+    for path in TOOLS:
+        wrapper = ElementTree.parse(path).getroot()
+        for cause in wrapper.iterfind("tests/test[@expect_failure]/assert_stderr/has_text"):
+            assert cause.get("text") in "\n".join(server.errors_shown(wrapper.get("id")))
 
 
 def test_the_matrix_is_the_same_as_from_cdsift_run(server, sif, awkward_sheet, expected_metrics, tmp_path):
@@ -128,9 +188,3 @@ def test_the_matrix_is_the_same_as_from_cdsift_run(server, sif, awkward_sheet, e
     assert not list(server.folder.rglob("pwned"))
     job = server.get("/api/jobs?tool_id=cdsift_roc_report&view=admin_job_list")[0]
     assert server.get(f"/api/jobs/{job['id']}/destination_params")["require_container"]
-
-
-def test_make_galaxy_needs_no_image(tmp_path):
-    with serving(tmp_path) as plain:
-        assert len(plain.get("/api/workflows")) == len(WORKFLOWS)
-        assert plain.test([GALAXY / "profile_eami.xml"], tmp_path) == 1
