@@ -41,7 +41,7 @@ def test_fasta_is_read_alike_wherever_blocks_end(
 
 def test_the_line_of_a_bad_letter_is_right_in_a_later_block(tmp_path):
     (tmp_path / "in.fa").write_text("\n>a\n" + "ACGT\n" * 30_000 + "AC7T\n")
-    with patch.object(fasta, "BLOCK_BYTES", 1000), pytest.raises(InputError, match="line 30003: '7'"):
+    with patch.object(fasta, "BLOCK_BYTES", 1000), pytest.raises(InputError, match=r"'7' is not.*line 30003"):
         read(tmp_path / "in.fa")
 
 

@@ -26,6 +26,7 @@ COMMANDS = (*TOOLS, "run", "demo", "split")
 
 
 def load(name: str) -> typer.Typer:
+    """The application of one of COMMANDS."""
     return import_module(f"cdsift.cli.{name.replace('-', '_')}").app
 
 
@@ -34,6 +35,7 @@ def _overview(version: Version = False) -> None:
 
 
 def main() -> None:
+    """Run the command that the first argument names."""
     asked = sys.argv[1:2]
     suite = new_app(no_args_is_help=True, callback=_overview, epilog="\b\nExample:\n  cdsift demo -o demo")
     # Loading only the tool that was asked for keeps its start as quick as its own executable's.

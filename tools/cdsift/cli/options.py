@@ -11,6 +11,7 @@ from cdsift.core.errors import UsageError
 
 
 def output(help_text: str, metavar: str = "FILE") -> Any:
+    """The option -o."""
     return typer.Option("-o", "--output", metavar=metavar, help=help_text, show_default=False)
 
 
@@ -67,7 +68,7 @@ def words(text: str | None) -> list[str]:
 
 
 def whole_numbers(option: str, texts: list[str]) -> list[int]:
-    """The numbers given by repeating an option, by commas, or both."""
+    """The numbers given by repeating an option, by commas, or both. Raises UsageError for anything else."""
     found = [word for text in texts for word in words(text)]
     if not found or not all(word.isdecimal() and len(word) < 18 for word in found):
         raise UsageError(f"{option} takes whole numbers, not {', '.join(texts)!r}")

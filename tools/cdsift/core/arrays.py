@@ -26,6 +26,7 @@ def true_runs(mask: Mask) -> tuple[Ints, Ints]:
 
 
 def complete_rows(matrix: Floats) -> Mask:
+    """Which rows hold only finite numbers."""
     return np.asarray(np.isfinite(matrix).all(axis=1))
 
 
@@ -34,7 +35,8 @@ def rolling_codes(digits: NDArray[Any], width: int, bits: int) -> NDArray[Any]:
 
     It takes a logarithmic number of passes, by joining shorter runs.
     """
-    codes, covered = digits.astype(np.min_scalar_type(2 ** (width * bits) - 1)), 1
+    codes = digits.astype(np.min_scalar_type(2 ** (width * bits) - 1))
+    covered = 1
     while covered < width:
         step = min(covered, width - covered)
         # The two runs overlap unless step equals covered, but they agree where they do.

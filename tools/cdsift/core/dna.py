@@ -20,6 +20,7 @@ NOT_DNA = 0
 
 
 def _table(sources: bytes, targets: bytes, default: int) -> bytes:
+    """A table for `bytes.translate`."""
     mapping = dict(zip(sources, targets, strict=True))
     return bytes(mapping.get(byte, default) for byte in range(256))
 
@@ -44,6 +45,7 @@ def find_foreign(text: bytes) -> int:
 
 
 def describe_foreign(byte: int) -> str:
+    """The cause to give for a character that is not DNA."""
     character = chr(byte)
     if character == ">":
         return "'>' inside a sequence line; two files may have been joined with no line break between them"
@@ -53,6 +55,7 @@ def describe_foreign(byte: int) -> str:
 
 
 def reverse_complement(letters: bytes) -> bytes:
+    """The other strand of normalised letters, read from its own start."""
     return letters.translate(_COMPLEMENT)[::-1]
 
 
@@ -62,6 +65,7 @@ def encode(letters: Bytes) -> Bytes:
 
 
 def is_unknown(letters: Bytes) -> Mask:
+    """Which letters are not A, C, G or T."""
     unknown = np.ones(len(letters), bool)
     for base in BASES.encode():
         unknown &= letters != base
@@ -165,6 +169,7 @@ class Sequences:
         return Sequences.joined(np.concatenate([self.letters[:0], *self]), self.lengths)
 
     def reverse_complement(self) -> "Sequences":
+        """Each sequence's reverse complement, in the same order."""
         letters = np.frombuffer(reverse_complement(self.letters.tobytes()), np.uint8)
         return Sequences(letters, len(letters) - self.ends, len(letters) - self.starts)
 
@@ -174,7 +179,7 @@ class Sequences:
         A longer sequence comes in pieces that start `size` apart and run on for `overlap`. Each chunk comes
         with the row of each piece's sequence. With `reverse`, the pieces are those of the reverse complements.
         """
-        rows, rank = expand(-(-self.lengths // size))
+        rows, rank = expand((self.lengths + size - 1) // size)
         if reverse:
             ends = self.ends[rows] - rank * size
             starts = np.maximum(ends - size - overlap, self.starts[rows])
@@ -187,6 +192,7 @@ class Sequences:
                 yield rows[pieces], chunk.reverse_complement() if reverse else chunk
 
     def texts(self) -> list[str]:
+        """The sequences as strings."""
         own = self.trimmed()
         text = own.letters.tobytes().decode("latin-1")
         return [text[start:end] for start, end in zip(own.starts.tolist(), own.ends.tolist(), strict=True)]

@@ -28,5 +28,6 @@ MAX_DOCUMENT_BYTES = 100_000_000
 
 
 def require_within(name: str, value: float, lowest: float, highest: float) -> None:
+    """Raise UsageError unless the value is in the range, ends included. NaN is in none."""
     if not lowest <= value <= highest:
         raise UsageError(f"{name} must be between {lowest:,} and {highest:,}, not {value:,}")

@@ -1,10 +1,15 @@
 """Work on several cores, with results in input order so that output never depends on the thread count."""
 
+import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from cdsift.core import limits
+from cdsift.core.errors import CdsiftError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,8 +21,6 @@ def map_threads(function: Callable[[T], R], items: Iterable[T], threads: int) ->
     if threads == 1:
         yield from map(function, items)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[R]] = deque()
         for item in items:
@@ -28,8 +31,22 @@ def map_threads(function: Callable[[T], R], items: Iterable[T], threads: int) ->
             yield pending.popleft().result()
 
 
+def _end_with(lifeline: Any) -> None:
+    """Runs in a worker, and ends it as soon as the parent's end of the pipe closes, by choice or by death."""
+
+    def watch() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def map_processes(function: Callable[[T], R], items: Iterable[T], processes: int) -> Iterator[R]:
-    """For coarse jobs that hold the interpreter's lock. The function and the items must pickle."""
+    """Like `map`, for coarse jobs that hold the interpreter's lock. The function and the items must pickle.
+
+    The workers end at once if the caller fails or is killed. Raises CdsiftError if one of them is killed.
+    """
     limits.require_within("threads", processes, 1, limits.MAX_THREADS)
     if processes == 1:
         yield from map(function, items)
@@ -37,5 +54,17 @@ def map_processes(function: Callable[[T], R], items: Iterable[T], processes: int
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
-        yield from pool.map(function, items)
+    context = get_context("spawn")
+    workers_end, parents_end = context.Pipe(duplex=False)
+    with workers_end, parents_end, ProcessPoolExecutor(processes, context, _end_with, (workers_end,)) as pool:
+        try:
+            pending = deque(pool.submit(function, item) for item in items)
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor as error:
+            raise CdsiftError(
+                "a worker was killed, perhaps for lack of memory; try fewer --threads"
+            ) from error
+        except BaseException:
+            parents_end.close()  # or the pool would finish every job first
+            raise

@@ -17,6 +17,7 @@ _display: "ContextVar[Progress | None]" = ContextVar("display", default=None)
 
 @contextmanager
 def shown() -> Iterator[None]:
+    """Show the bars of everything that runs inside the block, on standard error."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
@@ -35,6 +36,7 @@ def shown() -> Iterator[None]:
 
 
 def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    """The same items, with a bar that counts them up to `total`."""
     display = _display.get()
     if display is None:
         yield from items

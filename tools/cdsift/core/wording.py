@@ -1,10 +1,11 @@
-"""Wording that the steps' summaries share."""
+"""Wording that the tools' summaries share."""
 
 from collections.abc import Mapping
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """As in "1 chunk" or "2,000 chunks"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(counts: Mapping[str, int]) -> str:
@@ -13,4 +14,5 @@ def listed(counts: Mapping[str, int]) -> str:
 
 
 def left_out_clause(counts: Mapping[str, int]) -> str:
+    """The end of a summary that says what was left out, or "" if nothing was."""
     return f"; left out: {listed(counts)}" if any(counts.values()) else ""

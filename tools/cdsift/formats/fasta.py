@@ -1,21 +1,22 @@
 """FASTA, read a block at a time.
 
-pysam's reader is not used here: it skips whatever precedes the first '>', gives no line numbers, and holds
-a chromosome in memory three times over.
+pysam's reader skips whatever precedes the first '>'. Neither it nor dnaio's can name the line of a bad letter,
+and both hold a chromosome in memory several times over.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
 
 from cdsift.core import dna, limits
-from cdsift.core.arrays import Bytes, Ints
+from cdsift.core.arrays import Ints
 from cdsift.core.errors import InputError
-from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
-from cdsift.formats.inputs import PathLike
-from cdsift.formats.records import Records, id_of
+from cdsift.formats.inputs import ZEROED, PathLike
+from cdsift.formats.records import BATCH_BASES, Records, id_of
+
+BLOCK_BYTES = BATCH_BASES
 
 
 @dataclass
@@ -26,69 +27,57 @@ class _Block:
     """Bases before the first header, which belong to an earlier block's record, then after each header."""
 
 
+def _slices(block: bytes, starts: Ints, ends: Ints) -> list[bytes]:
+    return [block[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
 class _BlockParser:
     """Splits blocks that may begin and end anywhere, even inside a header."""
 
     def __init__(self, path: PathLike, line: int) -> None:
-        self.path, self.line = path, line
+        self._path = path
+        self._line = line
+        self._at_line_start = True
         self.unfinished_header = b""
-        self.at_line_start = True
 
     def parse(self, block: bytes) -> _Block:
         block = self.unfinished_header + block
+        if (zero := block.find(0)) >= 0:
+            raise self._error(ZEROED, block, zero)
         view = np.frombuffer(block, np.uint8)
         spaces = np.flatnonzero(view <= ord(" "))
-        kinds = view[spaces]
-        line_ends = spaces[(kinds == ord("\n")) | (kinds == ord("\r"))]
+        is_line_feed = view[spaces] == ord("\n")
+        line_ends = spaces[is_line_feed | (view[spaces] == ord("\r"))]
         line_starts = np.append(0, line_ends + 1)
         is_header = view[np.minimum(line_starts, len(view) - 1)] == ord(">")
-        is_header[0] &= self.at_line_start
+        is_header[0] &= self._at_line_start
+
+        # The last line has no end in this block. If it is a header, it waits for the next.
         end = int(line_starts[-1]) if is_header[-1] else len(block)
-        header_starts, header_ends = line_starts[:-1][is_header[:-1]], line_ends[is_header[:-1]]
+        header_starts = line_starts[:-1][is_header[:-1]]
+        header_ends = line_ends[is_header[:-1]]
         if max(len(block) - end, (header_ends - header_starts).max(initial=0)) > limits.MAX_HEADER_BYTES:
-            raise InputError(
-                f"a header is longer than the limit of {limits.MAX_HEADER_BYTES:,} bytes", self.path
-            )
+            cause = f"a header is longer than the limit of {limits.MAX_HEADER_BYTES:,} bytes"
+            raise InputError(cause, self._path)
+        headers = [text.decode(errors="replace") for text in _slices(block, header_starts + 1, header_ends)]
 
-        body_starts, body_ends = np.append(0, header_ends), np.append(header_starts, end)
-        letters = dna.normalise(join_spans(block, body_starts, body_ends))
+        body_starts = np.append(0, header_ends)
+        body_ends = np.append(header_starts, end)
+        bodies = _slices(block, body_starts, body_ends)
+        letters = dna.normalise(b"".join(bodies))
         if dna.NOT_DNA in letters:
-            raise self._foreign_character(block, zip(body_starts.tolist(), body_ends.tolist(), strict=True))
-        dropped = np.searchsorted(spaces, body_ends) - np.searchsorted(spaces, body_starts)
+            for start, body in zip(body_starts.tolist(), bodies, strict=True):
+                if (offset := dna.find_foreign(body)) >= 0:
+                    raise self._error(dna.describe_foreign(body[offset]), block, start + offset)
+        spaces_in_bodies = np.searchsorted(spaces, body_ends) - np.searchsorted(spaces, body_starts)
 
-        self.line += int(np.count_nonzero(kinds == ord("\n")))
+        self._line += int(np.count_nonzero(is_line_feed))
+        self._at_line_start = bool(line_starts[-1] == end)
         self.unfinished_header = block[end:]
-        self.at_line_start = bool(line_starts[-1] == end)
-        return _Block(
-            lines_at(block, header_starts + 1, header_ends), letters, body_ends - body_starts - dropped
-        )
+        return _Block(headers, letters, body_ends - body_starts - spaces_in_bodies)
 
-    def _foreign_character(self, block: bytes, bodies: Iterable[tuple[int, int]]) -> InputError:
-        offsets = ((start, dna.find_foreign(block[start:stop])) for start, stop in bodies)
-        position = next(start + offset for start, offset in offsets if offset >= 0)
-        line = self.line + block.count(b"\n", 0, position)
-        return InputError(dna.describe_foreign(block[position]), self.path, line)
-
-
-class _Letters:
-    """A growing array. NumPy asks for huge pages, so a chromosome loads much faster than into a bytearray."""
-
-    def __init__(self) -> None:
-        self._buffer, self._size = np.empty(0, np.uint8), 0
-
-    def __len__(self) -> int:
-        return self._size
-
-    def extend(self, letters: memoryview) -> None:
-        filled, self._size = self.filled(), self._size + len(letters)
-        if self._size > len(self._buffer):
-            # Untouched pages cost nothing, so room is taken generously, to save copying.
-            self._buffer = np.empty(self._size + min(15 * len(filled), max(len(filled), 1 << 28)), np.uint8)
-            self._buffer[: len(filled)] = filled
-        self._buffer[len(filled) : self._size] = np.frombuffer(letters, np.uint8)
-
-    def filled(self) -> Bytes:
-        return self._buffer[: self._size]
+    def _error(self, cause: str, block: bytes, position: int) -> InputError:
+        return InputError(cause, self._path, self._line + block.count(b"\n", 0, position))
 
 
 class FastaReader:
@@ -96,37 +85,42 @@ class FastaReader:
 
     def __init__(self, stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> None:
         """`head` is what has been read from `stream` already. It starts with '>', on line `line`."""
-        self._stream, self._head, self._path = stream, head, path
+        self._stream = stream
+        self._head = head
+        self._path = path
         self._parser = _BlockParser(path, line)
-        self._headers: list[str] = []
-        self._letters = _Letters()
+        # The record that the next block may continue. There is none before the first header.
+        self._open_headers: list[str] = []
+        self._open_letters = bytearray()
 
     def __iter__(self) -> Iterator[Records]:
         text = self._head + self._stream.read(BLOCK_BYTES)
         while text:
             block = self._parser.parse(text)
-            if len(self._letters) + block.lengths[0] > limits.MAX_RECORD_BASES:
-                name, limit = id_of(self._headers[0]), limits.MAX_RECORD_BASES
-                raise InputError(f"{name} is longer than the limit of {limit:,} bases", self._path)
+            if len(self._open_letters) + block.lengths[0] > limits.MAX_RECORD_BASES:
+                name = id_of(self._open_headers[0])
+                cause = f"{name} is longer than the limit of {limits.MAX_RECORD_BASES:,} bases"
+                raise InputError(cause, self._path)
             if block.headers:
                 yield self._close_records(block)
             else:
-                self._letters.extend(memoryview(block.letters))
-            # A line break ends a header that is the file's last line.
-            text = self._stream.read(BLOCK_BYTES) or (b"\n" if self._parser.unfinished_header else b"")
-        yield Records(
-            self._headers, dna.Sequences.joined(self._letters.filled(), np.array([len(self._letters)]))
-        )
+                self._open_letters += block.letters
+            text = self._stream.read(BLOCK_BYTES)
+            if not text and self._parser.unfinished_header:
+                text = b"\n"  # to end a header that is the file's last line
+        lengths = np.array([len(self._open_letters)])
+        yield Records(self._open_headers, dna.Sequences.joined(self._open_letters, lengths))
 
     def _close_records(self, block: _Block) -> Records:
-        """All that the block completes. Its last record stays open, as the next block may continue it."""
+        """All that the block completes. Its last record stays open."""
         lengths = block.lengths[:-1].copy()
         cut = int(lengths.sum())
-        lengths[0] += len(self._letters)
-        headers, letters = self._headers + block.headers[:-1], self._letters
-        letters.extend(memoryview(block.letters)[:cut])
-        self._headers, self._letters = block.headers[-1:], _Letters()
-        self._letters.extend(memoryview(block.letters)[cut:])
-        return Records(
-            headers, dna.Sequences.joined(letters.filled(), lengths[len(lengths) - len(headers) :])
-        )
+        lengths[0] += len(self._open_letters)
+        if not self._open_headers:
+            lengths = lengths[1:]
+        headers = self._open_headers + block.headers[:-1]
+        letters = self._open_letters
+        letters += memoryview(block.letters)[:cut]
+        self._open_headers = block.headers[-1:]
+        self._open_letters = bytearray(block.letters[cut:])
+        return Records(headers, dna.Sequences.joined(letters, lengths))

@@ -1,50 +1,146 @@
-"""FASTQ. Records of four plain lines, which is nearly all of it, are read a block at a time."""
+"""FASTQ, read a block at a time by dnaio.
 
+dnaio takes only ASCII records of four lines, which is nearly all FASTQ. A block that it refuses is read line by
+line, which allows wrapped and blank lines and UTF-8 names, and otherwise names the line at fault.
+"""
+
+import io
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
+import dnaio
 import numpy as np
 
-from cdsift.core import dna
+from cdsift.core import dna, limits
 from cdsift.core.errors import InputError
-from cdsift.formats.blocks import BLOCK_BYTES, join_spans, lines_at
-from cdsift.formats.inputs import PathLike
-from cdsift.formats.records import Records
+from cdsift.formats.inputs import ZEROED, PathLike
+from cdsift.formats.records import BATCH_BASES, Records
+
+_BLOCK_BYTES = 2 * BATCH_BASES  # half of it is qualities
+_LINES_PER_RECORD = 4
+_DAMAGED = "the FASTQ file is damaged or truncated"
 
 
-def _plain_records(block: bytes) -> tuple[Records | None, int]:
-    """The whole records that the block starts with, and their size; or None if any of them is not plain."""
-    view = np.frombuffer(block, np.uint8)
-    breaks = np.flatnonzero(view == ord("\n"))
-    if not len(breaks := breaks[: len(breaks) // 4 * 4]):
-        return None, 0
-    starts = np.append(0, breaks[:-1] + 1).reshape(-1, 4).T
-    ends = (breaks - (view[breaks - 1] == ord("\r"))).reshape(-1, 4).T
-    lengths = ends[1] - starts[1]
-    if (
-        (view[starts[0]] != ord("@")) | (view[starts[2]] != ord("+")) | (ends[3] - starts[3] != lengths)
-    ).any():
-        return None, 0
-    letters, headers = (
-        dna.normalise(join_spans(block, starts[1], ends[1])),
-        lines_at(block, starts[0] + 1, ends[0]),
-    )
-    if dna.NOT_DNA in letters or len(letters) != lengths.sum() or len(headers) != len(lengths):
-        return None, 0
-    return Records(headers, dna.Sequences.joined(letters, lengths)), int(breaks[-1]) + 1
+class _Parsed(NamedTuple):
+    """The whole records that a block starts with, and the bytes and lines that they take."""
+
+    records: Records
+    size: int
+    lines: int
 
 
-def read_fastq(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[Records]:
-    """`head` is what has been read from `stream` already."""
-    if b"\n" not in head.rstrip() and b"\r" in head.rstrip():  # pysam would take it all for one name
+def _parse_with_dnaio(block: bytes) -> _Parsed | None:
+    """None unless the block starts with plain, sound records."""
+    breaks = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    spare_lines = breaks % _LINES_PER_RECORD
+    last_break = block.rfind(b"\n")
+    for _ in range(spare_lines):
+        last_break = block.rfind(b"\n", 0, last_break)
+    size = last_break + 1
+
+    headers = []
+    texts = []
+    try:
+        for read in dnaio.FastqReader(io.BytesIO(block[:size])):
+            headers.append(read.name)
+            texts.append(read.sequence)
+    except dnaio.FastqFormatError:
+        return None
+    letters = dna.normalise("".join(texts).encode())
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    if not headers or dna.NOT_DNA in letters or len(letters) != lengths.sum():
+        return None
+    return _Parsed(Records(headers, dna.Sequences.joined(letters, lengths)), size, breaks - spare_lines)
+
+
+class _LineParser:
+    """Reads the records of one block, in any layout."""
+
+    def __init__(self, block: bytes, path: PathLike, first_line: int) -> None:
+        self._stream = io.BytesIO(block)
+        self._path = path
+        self._first_line = first_line
+        self._lines_read = 0
+
+    def parse(self, is_last: bool) -> _Parsed:
+        headers = []
+        texts = []
+        size = 0
+        lines = 0
+        header = b""
+        try:
+            while True:
+                header = self._next_line()
+                if not header.startswith(b"@"):
+                    raise self._error(f"a read's first line does not start with '@'; {_DAMAGED}")
+                texts.append(self._read_sequence())
+                headers.append(header[1:].decode(errors="replace"))
+                size = self._stream.tell()
+                lines = self._lines_read
+                header = b""
+        except EOFError:
+            if is_last and header:
+                raise self._error("the last read is incomplete; the FASTQ file is truncated") from None
+        if not header:  # only blank lines have come since the last record
+            size = self._stream.getvalue().rfind(b"\n") + 1
+            lines = self._lines_read
+        return _Parsed(Records(headers, dna.Sequences.of(texts)), size, lines)
+
+    def _read_sequence(self) -> bytes:
+        """The bases after a header. Their qualities are checked and passed over."""
+        parts = []
+        while not (line := self._next_line()).startswith(b"+"):
+            if (position := dna.find_foreign(line)) >= 0:
+                raise self._error(f"{chr(line[position])!a} is not a DNA letter; {_DAMAGED}")
+            parts.append(line)
+        sequence = b"".join(parts)
+        # With more lines of qualities than of bases, the next read could pass for a lost line of qualities.
+        qualities = 0
+        for _ in parts:
+            if qualities < len(sequence):
+                qualities += len(self._next_line())
+        if qualities != len(sequence):
+            raise self._error(f"a read has {len(sequence):,} bases but {qualities:,} qualities; {_DAMAGED}")
+        return sequence
+
+    def _next_line(self) -> bytes:
+        """The next line that is not blank. Raises EOFError if the block has no more whole lines."""
+        while (line := self._stream.readline()).endswith(b"\n"):
+            self._lines_read += 1
+            if line := line.strip():
+                return line
+        raise EOFError
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(cause, self._path, self._first_line + self._lines_read - 1)
+
+
+def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> Iterator[Records]:
+    """Batches of reads, of which some may be empty. Raises InputError, with the line, for any damage.
+
+    `head` is what has been read from `stream` already. It starts with '@', on line `line`.
+    """
+    if b"\n" not in head.rstrip() and b"\r" in head.rstrip():
         raise InputError("the lines end in carriage returns alone; convert them with `tr '\\r' '\\n'`", path)
-    while head := head + stream.read(2 * BLOCK_BYTES):
-        records, size = _plain_records(head)
-        if records is None:
-            # Wrapped or blank lines, a huge read, or damage: pysam takes over, and names any fault.
-            from cdsift.formats.reads import read_with_pysam
-
-            yield from read_with_pysam(stream, head, path)
-            return
-        yield records
-        head = head[size:]
+    block = head
+    is_last = False
+    while not is_last:
+        # Blocks double while a long read is unfinished, so that it is not parsed over and over.
+        more = stream.read(max(_BLOCK_BYTES, len(block)))
+        is_last = not more
+        block_ends_with = len(block) - (block.rfind(b"\n") + 1)
+        more_starts_with = more.find(b"\n") if b"\n" in more else len(more)
+        if block_ends_with + more_starts_with > limits.MAX_FASTQ_LINE_BYTES:
+            raise InputError(
+                f"a line is longer than the limit of {limits.MAX_FASTQ_LINE_BYTES:,} bytes", path
+            )
+        block += more
+        if is_last and not block.endswith(b"\n"):
+            block += b"\n"
+        if (zero := block.find(0)) >= 0:
+            raise InputError(ZEROED, path, line + block.count(b"\n", 0, zero))
+        parsed = None if is_last else _parse_with_dnaio(block)
+        parsed = parsed or _LineParser(block, path, line).parse(is_last)
+        yield parsed.records
+        block = block[parsed.size :]
+        line += parsed.lines

@@ -10,7 +10,11 @@ import numpy as np
 from cdsift.core.arrays import Bytes
 from cdsift.formats.records import id_of
 
-CODING, NONCODING, INTRON, UTR5, UTR3 = "coding", "noncoding", "intron", "utr5", "utr3"
+CODING = "coding"
+NONCODING = "noncoding"
+INTRON = "intron"
+UTR5 = "utr5"
+UTR3 = "utr3"
 CLASSES = (CODING, UTR5, UTR3, INTRON, NONCODING)
 """Of two classes, the earlier is the positive one unless the user says otherwise."""
 
@@ -31,6 +35,7 @@ class Locus(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Locus | None":
+        """From text such as "chrI:1-300(+)", or None if it is not of that form."""
         match = _LOCUS.fullmatch(text)
         return cls(match[1], int(match[2]) - 1, int(match[3]), match[4]) if match else None
 
@@ -41,6 +46,7 @@ class Locus(NamedTuple):
         return Locus(self.sequence, self.end - end, self.end - start, "-")
 
     def flipped(self) -> "Locus":
+        """The same bases on the other strand."""
         return self._replace(strand="-" if self.strand == "+" else "+")
 
 
@@ -59,6 +65,7 @@ class Label:
 
     @classmethod
     def parse(cls, header: str) -> "Label":
+        """From a header without its '>'. Words that it does not know are passed over."""
         if "=" not in header:
             return cls(id_of(header))
         pairs = (word.partition("=") for word in header.split()[1:])
@@ -75,20 +82,27 @@ class Label:
         )
 
     def __str__(self) -> str:
-        values: tuple[str | None, ...] = self.class_name, self.locus, self.group, self.species, self.sampling
-        if _NEEDS_ESCAPE.search("".join(filter(None, values))):
-            values = tuple(
-                value and _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value) for value in values
-            )
-        class_name, locus, group, species, sampling = values
-        return (
-            f"{self.id}{f' class={class_name}' if class_name else ''}{f' locus={locus}' if locus else ''}"
-            f"{f' group={group}' if group else ''} phase={'NA' if self.phase is None else self.phase}"
-            f"{f' species={species}' if species else ''}{f' sampling={sampling}' if sampling else ''}"
-        )
+        """The header, without its '>'."""
+        words = [self.id]
+        for key, value in (
+            ("class", self.class_name),
+            ("locus", self.locus),
+            ("group", self.group),
+            ("phase", "NA" if self.phase is None else str(self.phase)),
+            ("species", self.species),
+            ("sampling", self.sampling),
+        ):
+            if value:
+                words.append(f"{key}={_NEEDS_ESCAPE.sub(_escape, value)}")
+        return " ".join(words)
+
+
+def _escape(match: re.Match[str]) -> str:
+    return quote(match[0])
 
 
 def write_record(stream: BinaryIO, header: Label | str, letters: bytes | memoryview | Bytes) -> None:
+    """Write one FASTA record, with its letters on one line."""
     stream.write(f">{header}\n".encode())
     stream.write(letters.data if isinstance(letters, np.ndarray) else letters)
     stream.write(b"\n")

@@ -1,36 +1,50 @@
-"""The model file: JSON that holds data only, so loading one never runs code."""
+"""The model file: JSON that holds data only, so loading one never runs code.
+
+msgspec reads it. The standard library writes it, as msgspec would write NaN as null without a word.
+"""
 
 import json
+from codecs import BOM_UTF8
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from cdsift.core import limits
 from cdsift.core.arrays import Floats
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike, read_document, wrong_kind
 from cdsift.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Document = dict[str, Any]
 
 
 def format_document(content: Document) -> bytes:
-    """A line for each top-level key, so that `head` shows what a model is."""
+    """A model file, with a line for each top-level key so that `head` shows what it is.
+
+    Raises InputError if it would be too large to load.
+    """
     document = {"format": "cdsift-model", "format_version": FORMAT_VERSION, "cdsift": __version__, **content}
     encode = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=np.ndarray.tolist).encode
     lines = (f"{encode(key)}: {encode(value)}" for key, value in document.items())
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    text = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    if len(text) > limits.MAX_DOCUMENT_BYTES:
+        raise InputError(f"the model is larger than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes")
+    return text
 
 
 def parse_document(path: PathLike) -> Document:
-    content = read_document(path)
+    """A model file's content. Raises InputError if it is damaged, of another kind, or from a later release."""
+    content = read_document(path).removeprefix(BOM_UTF8)
     try:
-        document = json.loads(content)
-    except (ValueError, RecursionError) as error:
+        document = msgspec.json.decode(content, type=Document)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         if content.lstrip().startswith(b"{"):
-            raise InputError(f"the model file is damaged ({error})", path) from error
+            raise InputError(f"the model file is damaged: {error}", path) from error
         raise InputError(wrong_kind("a cdsift model file", content[:1000]), path) from error
-    if not isinstance(document, dict) or not isinstance(version := document.get("format_version"), int):
+    version = document.get("format_version")
+    if type(version) is not int or version < 1:
         raise InputError("this is not a cdsift model file: it has no format_version", path)
     if version > FORMAT_VERSION:
         cause = (
@@ -49,7 +63,7 @@ def rounded(values: Floats) -> Floats:
 
 
 def finite_array(values: Any, *shape: int) -> Floats:
-    """A stored array, checked. -1 in the shape stands for any size."""
+    """A stored array. Raises ValueError unless it is finite and has the shape, in which -1 stands for any size."""
     array = np.array(values, np.float64)
     if array.ndim != len(shape) or any(
         want not in (-1, got) for want, got in zip(shape, array.shape, strict=True)

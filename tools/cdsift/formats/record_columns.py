@@ -13,7 +13,7 @@ from cdsift.formats.labelled import CLASSES, Label
 from cdsift.formats.records import Records
 from cdsift.formats.sequences import read_records
 from cdsift.formats.table_reader import Table
-from cdsift.formats.table_writer import MISSING, Cells, text_cells
+from cdsift.formats.table_writer import MISSING_WORDS, Cells, optional_cells
 
 LABEL_COLUMNS = ("label", "species", "group", "sampling")
 NON_FEATURE_COLUMNS = frozenset(
@@ -58,29 +58,53 @@ def read_batches(path: PathLike, most_records: int) -> tuple[bool, Iterator[Reco
 
 def label_cells(labels: Sequence[Label]) -> list[Cells]:
     """The cells of LABEL_COLUMNS."""
-    rows = [(label.class_name, label.species, label.group, label.sampling) for label in labels]
-    return [text_cells([row[column] or MISSING for row in rows]) for column in range(len(LABEL_COLUMNS))]
+    return [
+        optional_cells([label.class_name for label in labels]),
+        optional_cells([label.species for label in labels]),
+        optional_cells([label.group for label in labels]),
+        optional_cells([label.sampling for label in labels]),
+    ]
 
 
 def class_named(text: str) -> str | None:
-    """1 and 0, true and false and the like are read as coding and noncoding."""
-    return None if text in ("", MISSING, "None") else _OTHER_SPELLINGS.get(text.lower(), text)
+    """The class that a label stands for, or None. 1 and 0, true and false and the like are coding and noncoding."""
+    return None if text in ("", *MISSING_WORDS) else _usual_spelling(text)
+
+
+def _usual_spelling(name: str) -> str:
+    return _OTHER_SPELLINGS.get(name.lower(), name)
 
 
 def labels_of(table: Table) -> list[Label]:
-    names = table.require("label", "class")
-    spelled = {name: class_named(name) for name in set(names)}
-    columns = (table.text.get("id", [""] * len(table)), names, *map(table.optional, LABEL_COLUMNS[1:]))
+    """Each row's label. Raises InputError if the table has no `label` or `class` column."""
+    table.require("label", "class")
+    rows = zip(
+        table.text.get("id", [""] * len(table)),
+        table.optional("label" if "label" in table.text else "class"),
+        table.optional("species"),
+        table.optional("group"),
+        table.optional("sampling"),
+        strict=True,
+    )
     return [
-        Label(name, spelled[class_name], group=group or None, species=species or None, sampling=way or None)
-        for name, class_name, species, group, way in zip(*columns, strict=True)
+        Label(
+            name,
+            _usual_spelling(class_name) or None,
+            group=group or None,
+            species=species or None,
+            sampling=sampling or None,
+        )
+        for name, class_name, species, group, sampling in rows
     ]
 
 
 def two_classes(
     labels: Iterable[Label], chosen: Sequence[str] | None, path: PathLike | None
 ) -> tuple[str, str]:
-    """The positive and the negative class: those chosen, or else the only two there are."""
+    """The positive and the negative class: those chosen, or else the only two there are.
+
+    Raises UsageError for a bad choice, and InputError, naming `path`, if the labels do not settle it.
+    """
     present = sorted({label.class_name for label in labels if label.class_name})
     found = ", ".join(present[:6]) + (" ..." if len(present) > 6 else "")
     if chosen:
@@ -103,7 +127,7 @@ def two_classes(
 
 
 def lengths_of(table: Table) -> Ints:
-    """Zero where the table gives none."""
+    """Each row's length, or zero where the table gives none. Raises InputError for one that is no whole number."""
     cells = table.optional("length")
     parsed = {}
     for cell in dict.fromkeys(cells):

@@ -6,27 +6,31 @@ from dataclasses import dataclass
 from cdsift.core.arrays import Bytes
 from cdsift.core.dna import Sequences
 
+BATCH_BASES = 1 << 21
+"""About how much a reader puts in a batch."""
+
 
 def id_of(header: str) -> str:
-    return header.split(None, 1)[0] if header.strip() else ""
+    """The header's first word, or "" if it has none."""
+    words = header.split(None, 1)
+    return words[0] if words else ""
 
 
 @dataclass(frozen=True)
 class Records:
     headers: list[str]
+    """Without the leading '>' or '@'."""
     sequences: Sequences
 
     @property
     def ids(self) -> list[str]:
-        joined = "".join(self.headers)
-        if " " not in joined and joined.isprintable():  # each header is its id, as is common for reads
-            return self.headers
-        return [(header.split(None, 1) or ("",))[0] for header in self.headers]
+        return [id_of(header) for header in self.headers]
 
     def __len__(self) -> int:
         return len(self.headers)
 
     def __iter__(self) -> Iterator[tuple[str, Bytes]]:
+        """Each record's header and letters."""
         return zip(self.headers, self.sequences, strict=True)
 
     def split(self, most: int) -> Iterator["Records"]:

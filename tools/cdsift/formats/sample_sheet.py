@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cdsift.core.errors import InputError
+from cdsift.formats.inputs import path_beside
 from cdsift.formats.table_reader import read_table
 
 
@@ -15,7 +16,10 @@ class Sample:
 
 
 def read_sample_sheet(path: Path) -> list[Sample]:
-    """Relative paths start from the sheet's folder."""
+    """The sheet's rows. Relative paths start from its folder.
+
+    Raises InputError for an empty cell, a file that does not exist, or a species that is listed twice.
+    """
     table = read_table(path)
     columns = {name: table.require(name) for name in ("species", "genome", "annotation")}
     samples: dict[str, Sample] = {}
@@ -23,7 +27,8 @@ def read_sample_sheet(path: Path) -> list[Sample]:
         for name, cell in zip(columns, cells, strict=True):
             if not cell:
                 raise InputError(f"the {name} is missing", path, line)
-        species, files = cells[0], [path.parent / Path(cell).expanduser() for cell in cells[1:]]
+        species = cells[0]
+        files = [path_beside(path, cell) for cell in cells[1:]]
         for file in files:
             if not file.is_file():
                 raise InputError(f"there is no file {file}", path, line)

@@ -29,11 +29,13 @@ class SchemeFile:
 
 
 def require_scheme_name(name: str) -> None:
+    """Raise UsageError unless the name can be part of a column's."""
     if not re.fullmatch(r"[\w.-]{1,60}", name):
         raise UsageError(f"a scheme's name takes letters, digits, '_', '.' and '-', not {name!r}")
 
 
 def read_scheme_file(path: PathLike) -> SchemeFile:
+    """The scheme in a YAML file. Raises InputError if it is not one, or is from a later release."""
     mapping = read_mapping(path)
     if (version := mapping.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(
@@ -43,6 +45,7 @@ def read_scheme_file(path: PathLike) -> SchemeFile:
 
 
 def format_scheme_file(scheme: SchemeFile, comments: Sequence[str]) -> bytes:
+    """A scheme file, with `comments` on its first lines."""
     words = textwrap.wrap(", ".join(scheme.ones), 96, initial_indent="  ", subsequent_indent="  ")
     lines = [
         *(f"# {' '.join(comment.split())}" for comment in comments),

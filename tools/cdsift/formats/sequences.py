@@ -1,5 +1,7 @@
 """Read FASTA, FASTQ or unaligned BAM, told apart by content."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
 
@@ -8,33 +10,40 @@ from cdsift.core.errors import InputError
 from cdsift.formats.fasta import FastaReader
 from cdsift.formats.fastq import read_fastq
 from cdsift.formats.inputs import PathLike, open_input, wrong_kind
+from cdsift.formats.mates import with_mates_numbered
 from cdsift.formats.records import Records
 
 _HEAD_BYTES = 1 << 16
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|[#;][^\r\n]*)*")
+"""What may come before the first record: a byte-order mark, blank lines and comments."""
 
 
 def read_records(path: PathLike) -> Iterator[Records]:
-    """Batches of about two million bases. A longer record comes whole."""
+    """Batches of about two million bases, from a file or "-". A longer record comes whole.
+
+    Mates that share a name get the ids NAME/1 and NAME/2. Raises InputError if the file is of another kind, is
+    damaged, or has a letter that is not DNA.
+    """
     with open_input(path) as stream:
         head = stream.read(_HEAD_BYTES)
-        content = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+        content = _PREAMBLE.sub(b"", head, count=1)
+        line = 1 + head.count(b"\n", 0, len(head) - len(content))
         if content.startswith(b">"):
-            line = 1 + head.count(b"\n", 0, len(head) - len(content))
             yield from filter(len, FastaReader(stream, content, path, line))
         elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
             raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
         elif content.startswith(b"@"):
-            yield from read_fastq(stream, content, path)
+            yield from with_mates_numbered(filter(len, read_fastq(stream, content, path, line)))
         elif content.startswith(b"BAM\1"):
-            from cdsift.formats.reads import read_with_pysam  # other jobs start faster without pysam
+            from cdsift.formats.bam import read_bam  # other jobs start faster without pysam
 
-            yield from read_with_pysam(stream, content, path)
-        elif content or len(head) == _HEAD_BYTES:
-            raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, 1)
+            yield from filter(len, read_bam(stream, content, path))
+        elif head.removeprefix(BOM_UTF8).strip() or len(head) == _HEAD_BYTES:
+            raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, line if content else 1)
 
 
 def read_genome_batches(path: PathLike) -> Iterator[Records]:
-    """Names must be unique, as coordinates refer to them."""
+    """Like `read_records`, but raises InputError unless names are unique, as coordinates refer to them."""
     seen: set[str] = set()
     for records in read_records(path):
         for name in records.ids:

@@ -1,13 +1,18 @@
-"""YAML settings, checked against a dataclass."""
+"""YAML settings, which msgspec checks against the types of a dataclass."""
 
+import math
 import re
 import reprlib
 from dataclasses import MISSING, fields
 from pathlib import Path
+from types import NoneType
 from typing import Any, Literal, NewType, TypeVar, get_args, get_origin, get_type_hints
 
+import msgspec
+import yaml
+
 from cdsift.core.errors import InputError, UsageError
-from cdsift.formats.inputs import PathLike, read_document
+from cdsift.formats.inputs import PathLike, path_beside, read_document
 
 T = TypeVar("T")
 NameOrPath = NewType("NameOrPath", str)
@@ -16,18 +21,37 @@ NameOrPath = NewType("NameOrPath", str)
 _KIND_NAMES = {
     NameOrPath: "a name or a path",
     int: "a whole number",
-    float: "a number",
+    float: "a finite number",
     bool: "true or false",
     str: "text",
     Path: "a path",
 }
 
 
-def read_mapping(path: PathLike) -> dict[str, Any]:
-    import yaml
+def _setting_name(key: object) -> str:
+    return str(key).lower().replace("-", "_")
 
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a key that is given twice, of which PyYAML would keep the last without a word."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        mapping = super().compose_mapping_node(anchor)
+        seen = set()
+        for key, _ in mapping.value:
+            if isinstance(key, yaml.ScalarNode):
+                if _setting_name(key.value) in seen:
+                    problem = f"the key {key.value!r} is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(_setting_name(key.value))
+        return mapping
+
+
+def read_mapping(path: PathLike) -> dict[str, Any]:
+    """A YAML file's settings, under lower-case names with "_" for "-". Raises InputError for any other file."""
+    content = read_document(path)
     try:
-        mapping = yaml.safe_load(read_document(path))
+        mapping = yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(f"this is not valid YAML: {error.problem}", path, line) from error
@@ -35,38 +59,51 @@ def read_mapping(path: PathLike) -> dict[str, Any]:
         raise InputError("this is not YAML text in UTF-8", path) from error
     if not isinstance(mapping, dict):
         raise InputError("expected YAML with a `key: value` on each line", path)
-    return {str(key).lower().replace("-", "_"): value for key, value in mapping.items()}
+    return {_setting_name(key): value for key, value in mapping.items()}
+
+
+def _convert_one(value: Any, kind: Any, path: PathLike) -> Any:
+    """Raises msgspec.ValidationError if the value is not of that kind."""
+    if kind is Path:
+        return path_beside(path, msgspec.convert(value, str))
+    if kind is str and type(value) is int:
+        return str(value)
+    if get_origin(kind) is Literal and isinstance(value, str):
+        value = value.lower()
+    value = msgspec.convert(value, kind, strict=False)
+    if kind is float and not math.isfinite(value):
+        raise msgspec.ValidationError
+    if kind is NameOrPath and re.search(r"/|\.ya?ml", value):
+        return str(path_beside(path, value))
+    return value
 
 
 def _convert(key: str, value: Any, kind: Any, path: PathLike) -> Any:
+    if NoneType in get_args(kind):  # X | None
+        return None if value is None else _convert(key, value, get_args(kind)[0], path)
     if get_origin(kind) is tuple:  # a single value stands for a list of one
-        items = value if isinstance(value, list) and value else [value]
+        items = value if isinstance(value, list | tuple) and value else [value]
         return tuple(dict.fromkeys(_convert(key, item, get_args(kind)[0], path) for item in items))
-    if get_origin(kind) is Literal:
-        if isinstance(value, str) and value.lower() in get_args(kind):
-            return value.lower()
-        expected = "one of " + ", ".join(get_args(kind))
-    elif kind is Path and isinstance(value, str):
-        return Path(path).parent / Path(value).expanduser()
-    elif kind is NameOrPath and isinstance(value, str):
-        return str(Path(path).parent / value) if re.search(r"/|\.ya?ml", value) else value
-    elif kind is int and isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value):
-        return int(value)
-    elif type(value) is kind or (type(value) is int and kind in (float, str)):
-        return kind(value)
-    else:
-        expected = _KIND_NAMES[kind]
-    raise InputError(f"{key} must be {expected}, not {reprlib.repr(value)}", path)
+    try:
+        return _convert_one(str(value) if isinstance(value, Path) else value, kind, path)
+    except msgspec.ValidationError as error:
+        expected = _KIND_NAMES.get(kind) or "one of " + ", ".join(map(str, get_args(kind)))
+        raise InputError(f"{key} must be {expected}, not {reprlib.repr(value)}", path) from error
 
 
 def build(settings: type[T], mapping: dict[str, Any], path: PathLike) -> T:
-    """An instance of the dataclass `settings`. Relative paths start from the file's folder."""
+    """An instance of the dataclass `settings`, from the mapping that the file at `path` holds.
+
+    Relative paths start from the file's folder. Raises InputError for an unknown, missing or unfit setting.
+    """
     kinds = get_type_hints(settings)
     known = {field.name: field for field in fields(settings)}  # type: ignore[arg-type]
-    if unknown := [key for key in mapping if key not in known]:
-        raise InputError(f"unknown setting {unknown[0]!r}; the settings are {', '.join(known)}", path)
-    if missing := [name for name, field in known.items() if field.default is MISSING and name not in mapping]:
-        raise InputError(f"the setting {missing[0]!r} is missing", path)
+    for key in mapping:
+        if key not in known:
+            raise InputError(f"unknown setting {key!r}; the settings are {', '.join(known)}", path)
+    for name, field in known.items():
+        if field.default is MISSING and name not in mapping:
+            raise InputError(f"the setting {name!r} is missing", path)
     try:
         return settings(**{key: _convert(key, value, kinds[key], path) for key, value in mapping.items()})
     except UsageError as error:

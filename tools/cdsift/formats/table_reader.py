@@ -1,10 +1,14 @@
-"""Read tables, as cdsift writes them or as a spreadsheet saves them."""
+"""Read tables, as cdsift writes them or as a spreadsheet saves them.
+
+polars reads numbers faster, but fills a row that is cut short with missing values, and names no line for a fault.
+"""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
 
@@ -13,10 +17,9 @@ import numpy as np
 from cdsift.core.arrays import Floats
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import BED, PathLike, describe_content, read_lines
-from cdsift.formats.table_writer import FORMULA_STARTS, MISSING
+from cdsift.formats.table_writer import ESCAPED, MISSING_WORDS
 
 _MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
-_PROTECTED = re.compile(f"'+[{re.escape(FORMULA_STARTS)}]")
 _CONTENT = re.compile(r'[^\s,;"]')
 _CELLS_A_CHUNK = 200_000
 _Row = tuple[int, list[str]]
@@ -25,17 +28,24 @@ _Row = tuple[int, list[str]]
 @dataclass
 class Table:
     path: PathLike
-    text: dict[str, list[str]]
-    """Text columns, by lower-case name."""
+    cells: dict[str, list[str]]
+    """Text columns by lower-case name, as they stand in the file."""
     number_names: list[str]
     numbers: Floats
     """Rows by number columns, with NaN for a missing value."""
     lines: list[int]
+    """Each row's line in the file."""
+
+    @cached_property
+    def text(self) -> dict[str, list[str]]:
+        """Text columns, by lower-case name."""
+        return {name: [_unescaped(cell) for cell in column] for name, column in self.cells.items()}
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def require(self, name: str, *aliases: str) -> list[str]:
+        """The first of these text columns that the table has. Raises InputError if it has none."""
         for candidate in (name, *aliases):
             if candidate in self.text:
                 return self.text[candidate]
@@ -44,12 +54,12 @@ class Table:
 
     def optional(self, name: str) -> list[str]:
         """The column, with "" where a value or the whole column is missing."""
-        return ["" if cell == MISSING else cell for cell in self.text.get(name, [""] * len(self))]
+        column = self.cells.get(name, [""] * len(self))
+        return ["" if cell in MISSING_WORDS else _unescaped(cell) for cell in column]
 
 
-def _unprotect(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:] if cell[:1] == "'" and _PROTECTED.match(cell) else cell
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and ESCAPED.match(cell) else cell
 
 
 def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
@@ -78,7 +88,7 @@ def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
                 if any(map(str.strip, cells)):
                     yield skipped + reader.line_num, cells
         except csv.Error as error:
-            raise InputError(f"cannot split the row ({error})", path, skipped + reader.line_num) from error
+            raise InputError(f"cannot split the row: {error}", path, skipped + reader.line_num) from error
 
     return delimiter, rows()
 
@@ -113,11 +123,15 @@ def _fit_to_header(rows: list[_Row], width: int, header_line: int, path: PathLik
 
 
 def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: False) -> Table:
-    """`is_number` is asked about each column's lower-case name."""
+    """A whole table, with tabs, commas or semicolons between its cells.
+
+    `is_number` says, from a column's lower-case name, whether it holds numbers. Raises InputError, with the
+    line, for a row that does not fit the header or a cell that is not a number.
+    """
     delimiter, rows = _split_rows(path)
     header_line, header = next(rows)
     # Spreadsheets add unnamed columns on the right, and R and pandas add one of row numbers on the left.
-    named = [(_unprotect(cell), index) for index, cell in enumerate(header) if cell.strip()]
+    named = [(_unescaped(cell.strip()), index) for index, cell in enumerate(header) if cell.strip()]
     for name, count in Counter(name.lower() for name, _ in named).items():
         if count > 1:
             raise InputError(f"the header has {count} columns named {name!r}", path, header_line)
@@ -130,7 +144,7 @@ def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: F
         _fit_to_header(chunk, named[-1][1] + 1, header_line, path)
         table.lines += [line for line, _ in chunk]
         for name, index in text_columns.items():
-            table.text[name] += [_unprotect(cells[index]) for _, cells in chunk]
+            table.cells[name] += [cells[index].strip() for _, cells in chunk]
         # Semicolons part the cells exactly where the comma is the decimal mark.
         blocks.append(_parse_numbers(chunk, number_columns, delimiter == ";", path))
     table.numbers = np.concatenate(blocks)
