@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from cdsift.api import (
         Calls,
         Region,
-        evaluate,
         profiles,
         scan,
         score,
@@ -18,8 +17,10 @@ if TYPE_CHECKING:
     )
     from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
     from cdsift.datasets.labelled_records import Labelled
+    from cdsift.evaluation.calls import evaluate
     from cdsift.models.registry import load_model, save_model
     from cdsift.papers.ami.transformer import ProfileTransformer
+    from cdsift.papers.report import write_report
 
 __all__ = [
     "Calls",
@@ -41,9 +42,12 @@ __all__ = [
     "score",
     "train",
     "whole_segments",
+    "write_report",
 ]
 
 _HOMES = {
+    "evaluate": "evaluation.calls",
+    "write_report": "papers.report",
     "Labelled": "datasets.labelled_records",
     "fragments": "datasets.calls",
     "parents": "datasets.calls",

@@ -6,16 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, Strand
 from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import Examples, FoldPlan
 from cdsift.datasets.labelled_records import Labelled
-from cdsift.evaluation.metrics import Metrics, measure
-from cdsift.formats.labelled import Label
-from cdsift.formats.record_columns import class_named, two_classes
+from cdsift.formats.record_columns import two_classes
 from cdsift.models.interface import CrossValidation, Model, probability
 from cdsift.models.registry import load_model
 from cdsift.models.workspace import Workspace, batch_size
@@ -121,18 +119,3 @@ def scan(sequences: Texts, model: Model | None = None, adapt: bool = True) -> li
     strands = np.array(["", "+", "-"])[found.strands]
     columns = found.rows, found.starts, found.ends, strands, found.phases, found.scores
     return list(map(Region, *(column.tolist() for column in columns)))
-
-
-def evaluate(scores: ArrayLike, classes: Iterable[object], threshold: float = 0.0) -> Metrics:
-    """The figures of `roc-report`. `classes` holds class names, or True or 1 for coding."""
-    labels = [Label("", class_named(str(name))) for name in classes]
-    positive, _ = two_classes(labels, None, None)
-    values = np.asarray(scores, np.float64)
-    if values.shape != (len(labels),):
-        raise UsageError(f"there are {values.size} scores for {len(labels)} labels")
-    is_labelled = np.array([label.class_name is not None for label in labels])
-    return measure(
-        values[is_labelled],
-        np.array([label.class_name == positive for label in labels])[is_labelled],
-        threshold,
-    )

@@ -1,3 +1,5 @@
+"""roc-report."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,20 +7,21 @@ import typer
 
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.core.errors import UsageError
+from cdsift.evaluation import DEFAULT_TITLE
 
 
 @tool(
     "roc-report",
     "roc-report cv.tsv -o report --profiles profiles.tsv",
-    "roc-report coding.bed -o report --genome genome.fa --annotation genes.gff3",
+    "roc-report ours.gff3 prodigal.gff -o report --genome genome.fa --annotation genes.gff3",
 )
 def app(
     tables: Annotated[
         list[Path],
         typer.Argument(
             metavar="SCORES...",
-            help="Score tables from cdsift, or any table with label and score columns; or scans, as BED or bedGraph.",
+            help="Score tables from cdsift, or any table with label and score columns. With --genome, scans: "
+            "BED, bedGraph, or any gene finder's GFF3 or GTF.",
         ),
     ],
     output: options.FolderOutput,
@@ -30,12 +33,21 @@ def app(
     ] = None,
     genome: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="With --annotation: judge scans of this genome base by base."),
+        typer.Option(
+            metavar="FILE",
+            help="With --annotation: judge scans of this genome base by base, and GFF3 or GTF gene by gene too.",
+        ),
     ] = None,
     annotation: Annotated[Path | None, typer.Option(metavar="FILE", help="The genome's GTF or GFF3.")] = None,
     threshold: Annotated[
-        float, typer.Option(metavar="SCORE", help="Scores above this count as positive calls.")
-    ] = 0.0,
+        list[str] | None,
+        typer.Option(
+            metavar="SCORE|auto",
+            help="Scores above this count as positive calls. By default, 0.5 for probabilities and 0 for other "
+            "scores. Given once, it goes to other programs' tables, or to cdsift's if there are no others. "
+            "Or give it for each table in turn.",
+        ),
+    ] = None,
     classes: options.ClassPair = None,
     name: Annotated[
         list[str] | None,
@@ -43,14 +55,22 @@ def app(
             metavar="TEXT", help="A name for each table in turn, used if it does not name its model."
         ),
     ] = None,
-    title: Annotated[str, typer.Option(metavar="TEXT", help="The report's title.")] = "cdsift report",
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The report's title.")] = DEFAULT_TITLE,
 ) -> str:
-    """Measure accuracy from labelled scores, and write tables, figures and an HTML report."""
-    from cdsift.evaluation.reporting import write_report  # matplotlib would make --help slow
+    """Measure the accuracy of scores, scans or gene finders, and write tables, figures and an HTML report."""
+    # matplotlib would make --help slow.
+    from cdsift.evaluation.reporting import summarise
+    from cdsift.papers.report import write_report
 
-    if bool(genome) != bool(annotation):
-        raise UsageError("--genome and --annotation go together")
-    reference = (genome, annotation) if genome and annotation else None
-    return write_report(
-        tables, output, title, profiles or (), options.words(classes), threshold, name or (), reference
+    report = write_report(
+        tables,
+        output,
+        names=name or (),
+        threshold=threshold or (),
+        classes=options.words(classes),
+        profiles=profiles or (),
+        genome=genome,
+        annotation=annotation,
+        title=title,
     )
+    return " ".join([summarise(report, output) + ("." if report.notes else ""), *report.notes])

@@ -1,6 +1,5 @@
 """The look that all figures share. No pyplot, so there is no global state and no need for a display."""
 
-import logging
 import math
 import warnings
 from collections.abc import Iterable, Iterator
@@ -11,15 +10,12 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
 from cdsift.core.errors import UsageError
 from cdsift.formats.inputs import PathLike
-
-# With no home folder, matplotlib works from a temporary one and says so at length.
-logging.getLogger("matplotlib").setLevel(logging.ERROR)
-
-import matplotlib  # noqa: E402
-from matplotlib.axes import Axes  # noqa: E402
-from matplotlib.figure import Figure  # noqa: E402
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, then three more.
 PALETTE = (

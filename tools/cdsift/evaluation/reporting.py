@@ -1,63 +1,83 @@
-"""roc-report."""
+"""From score tables or scans to results, and from a report to its folder."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
 from pathlib import Path
 
 from cdsift.datasets.parents import labelled_sequences
-from cdsift.evaluation.report import OPTIONAL_FILES, Report, render
-from cdsift.evaluation.results import read_results, reconcile
-from cdsift.evaluation.scans import judge_scans
+from cdsift.evaluation.report import Report, render
+from cdsift.evaluation.results import Result, reconcile
+from cdsift.evaluation.scans import Scan, judge_bases
+from cdsift.evaluation.score_tables import ScoreTable, describe_alike
 from cdsift.evaluation.summaries import median
+from cdsift.evaluation.thresholds import assign_thresholds
 from cdsift.formats.inputs import PathLike
-from cdsift.formats.outputs import Outputs, require_folder
-from cdsift.papers.ami.centroids import read_centroids
+from cdsift.formats.output_folder import OutputFolder
+from cdsift.formats.tracks import read_track
+
+
+def judge_tables(
+    tables: Sequence[ScoreTable], thresholds: Sequence[float | None]
+) -> tuple[list[Result], list[str]]:
+    """Return the results of score tables, and notes for the reader. `assign_thresholds` explains `thresholds`."""
+    tables, notes = describe_alike(tables)
+    results = []
+    for table, threshold in zip(
+        tables, assign_thresholds(thresholds, [table.scale for table in tables]), strict=True
+    ):
+        own = table.results(threshold)
+        if all(result.metrics.sensitivity == 1 and result.metrics.specificity == 0 for result in own):
+            notes.append(
+                f"Every score of {table.name} is above its threshold; choose another with --threshold."
+            )
+        results += own
+    return reconcile(results), notes
+
+
+def judge_scan_files(
+    files: Sequence[tuple[PathLike, str]],
+    genome: PathLike,
+    annotation: PathLike,
+    thresholds: Sequence[float | None],
+) -> list[Result]:
+    """Return the results of BED, bedGraph, GFF3 and GTF files, each given with its name."""
+    scans = [Scan(path, name, read_track(path)) for path, name in files]
+    assigned = assign_thresholds(thresholds, [scan.scale for scan in scans])
+    return reconcile(judge_bases(scans, labelled_sequences(genome, annotation), assigned))
+
+
+def report_folder(folder: Path, inputs: Sequence[PathLike]) -> OutputFolder:
+    """Return a report's folder, ready to write to.
+
+    Raises UsageError if it cannot be written, or a file of the user's is in the way. It opens no file, so
+    call it before slow work too.
+    """
+    return OutputFolder(folder, "report", inputs, expected=["report.html", "metrics.tsv", "roc.png"])
 
 
 def write_report_files(
     report: Report, folder: Path, inputs: Sequence[PathLike], others: Mapping[str, bytes] = {}
 ) -> str:
-    files = {**render(report), **others}
-    with Outputs(inputs) as outputs:
-        for name, content in files.items():
+    """Write the report, and `others` by name, in place of an earlier run's files. Returns `summarise`'s line."""
+    with report_folder(folder, inputs) as outputs:
+        for name, content in {**render(report), **others}.items():
             outputs.write(folder / name, content)
-        for name in OPTIONAL_FILES:
-            if name not in files:  # an earlier report's figure would pass for this one's
-                outputs.remove(folder / name)
-    auc = median(report.results, "auc")
-    count = len(report.results)
-    figures = f"AUC {auc:.3f}, MCC {median(report.results, 'mcc'):.3f}"
-    return (
-        figures if count == 1 else f"{count:,} results, median {figures}"
-    ) + f"; see {folder / 'report.html'}"
+    return summarise(report, folder)
 
 
-def write_report(
-    tables: Sequence[PathLike],
-    folder: Path,
-    title: str,
-    profiles: Sequence[PathLike] = (),
-    classes: Sequence[str] | None = None,
-    threshold: float = 0.0,
-    names: Sequence[str] = (),
-    reference: tuple[PathLike, PathLike] | None = None,
-) -> str:
-    """`names` go with the tables in order, for tables that do not name their model.
-
-    With a `reference` genome and annotation, the tables are scans, as BED or bedGraph.
-    """
-    require_folder(folder)
-    named = [
-        (path, name or Path(str(path)).stem)
-        for path, name in zip(tables, chain(names, repeat("")), strict=False)
-    ]
-    if reference:
-        results = judge_scans(named, labelled_sequences(*reference), threshold)
-    else:
-        results = [one for path, name in named for one in read_results(path, classes, threshold, name)]
-    centroids = [one for path in profiles for one in read_centroids(path)]
-    return write_report_files(
-        Report(reconcile(results), title, threshold, centroids),
-        folder,
-        [*tables, *profiles, *(reference or ())],
-    )
+def summarise(report: Report, folder: Path) -> str:
+    """Return a report's main figures in one line."""
+    results = report.results
+    fair = [result for result in results if not result.is_possibly_training]
+    summed_up = fair or results
+    line = f"AUC {median(summed_up, 'auc'):.3f}, MCC {median(summed_up, 'mcc'):.3f}"
+    if len(summed_up) > 1:
+        line = f"{len(summed_up):,} results, median {line}"
+    if not fair:
+        line += ", possibly on the training data"
+    elif len(fair) < len(results):
+        line += f", and {len(results) - len(fair):,} more possibly on the training data"
+    if report.genes:
+        best, accuracy = max(report.genes.items(), key=lambda finder: finder[1].gene.f1)
+        scores = ", ".join(f"{level} F1 {matches.f1:.3f}" for level, matches in accuracy.levels.items())
+        line += f"; {scores}" + (f" for {best}, the best" if len(report.genes) > 1 else "")
+    return f"{line}; see {folder / 'report.html'}"

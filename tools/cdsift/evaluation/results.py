@@ -1,29 +1,55 @@
-"""Split score tables into results: one for each model, tested species and fragment length."""
+"""A result is one model's accuracy on one species, at one fragment length."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from cdsift.core.arrays import Floats, Ints, Mask
-from cdsift.core.errors import InputError
 from cdsift.datasets.folds import Examples
+from cdsift.evaluation.genes import GeneAccuracy
 from cdsift.evaluation.metrics import Metrics, Roc, measure_roc
-from cdsift.formats.inputs import PathLike
-from cdsift.formats.record_columns import labels_of, lengths_of, two_classes
+from cdsift.formats.labelled import Label
 from cdsift.formats.score_columns import CHAIN_COLUMN
-from cdsift.formats.table_reader import Table, read_table
-from cdsift.formats.table_writer import MISSING, Cells, format_table, number_cells, text_cells
+from cdsift.formats.table_writer import Cells, format_table, number_cells, optional_cells
 from cdsift.models.interface import SCORE_DECIMALS, CrossValidation
 
-CROSS_VALIDATION, HELD_OUT, DIRECT = "cross-validation", "held-out", "direct"
+# How the scores were obtained.
+CROSS_VALIDATION = "cross-validation"
+HELD_OUT = "held-out"
+DIRECT = "direct"
+POSSIBLY_TRAINING = "possibly-training"
+"""Direct scores of examples that the model may have been trained on."""
+TRAINING_MARK = " (training data?)"
+
 _CURVE_POINTS = 150
-_MOST_LENGTHS = 32
+_FIXED_LENGTH_SAMPLINGS = ("joined", "contiguous")
+_COUNT_COLUMNS = ("length", "positives", "negatives", "unscored", "annotated", "called", "found", "correct")
+_TEXT_COLUMNS = ("model", "trained_on", "tested_on", "sampling", "evaluation", "level")
+
+Row = dict[str, str | float]
+
+
+class Subset(NamedTuple):
+    """Examples that are judged together."""
+
+    species: str
+    length: int
+    """0 where the lengths vary."""
+    sampling: str
+
+    @classmethod
+    def of(cls, label: Label, length: int) -> "Subset":
+        """Return the subset of one example. The lengths of whole segments merely vary, and part no subsets."""
+        is_fixed = not label.sampling or label.sampling in _FIXED_LENGTH_SAMPLINGS
+        return cls(label.species or "", length if is_fixed else 0, label.sampling or "")
 
 
 class Key(NamedTuple):
+    """What a result is of. Text that is not known is empty."""
+
     model: str
     length: int
     """0 where the lengths vary."""
@@ -36,42 +62,36 @@ class Key(NamedTuple):
 class Result:
     key: Key
     evaluation: str
+    """CROSS_VALIDATION, HELD_OUT, DIRECT or POSSIBLY_TRAINING."""
     classes: tuple[str, str]
     metrics: Metrics
     curve: Floats
-    """False and true positive rates, thinned."""
+    """False and true positive rates, thinned for drawing."""
+    genes: GeneAccuracy | None = None
+    """For a gene finder."""
+
+    @property
+    def is_possibly_training(self) -> bool:
+        return self.evaluation == POSSIBLY_TRAINING
 
     @property
     def is_cross_species(self) -> bool:
-        return bool(self.key.trained_on and self.key.tested_on and self.key.trained_on != self.key.tested_on)
+        key = self.key
+        is_placed = bool(key.trained_on and key.tested_on)
+        return is_placed and key.trained_on != key.tested_on and not self.is_possibly_training
+
+    @property
+    def name(self) -> str:
+        """The model as readers see it. The mark keeps training scores out of every median and line of others."""
+        return self.key.model + (TRAINING_MARK if self.is_possibly_training else "")
 
 
 def thinned_curve(roc: Roc) -> Floats:
+    """Return points that are evenly spaced along the ROC curve."""
     curve = np.array(roc.curve(), np.float32)
     travelled = curve.sum(axis=0)
     rows = np.searchsorted(travelled, np.linspace(0, travelled[-1], _CURVE_POINTS))
     return curve[:, np.minimum(rows, len(travelled) - 1)]
-
-
-def _design_lengths(table: Table) -> Ints:
-    """Each row's length where length is part of the design, and 0 where it merely varies."""
-    lengths = lengths_of(table)
-    if "sampling" in table.text:
-        return np.where(np.isin(table.text["sampling"], ("joined", "contiguous")), lengths, 0)
-    _, counts = np.unique(lengths, return_counts=True)
-    return lengths if len(counts) <= _MOST_LENGTHS and counts.min() >= 20 else np.zeros_like(lengths)
-
-
-def _is_score(column: str) -> bool:
-    chain = CHAIN_COLUMN.fullmatch(column)
-    return column == "score" or column.startswith("score:") or bool(chain and not chain["reverse"])
-
-
-def _title(column: str, row_title: str) -> str:
-    """The model's name, then "@" and its training species if that is known."""
-    if chain := CHAIN_COLUMN.fullmatch(column):
-        return f"{chain['name']}@{row_title.partition('@')[2]}"
-    return column.partition(":")[2] or row_title
 
 
 def result_of(
@@ -82,117 +102,143 @@ def result_of(
     is_positive: Mask,
     threshold: float = 0.0,
 ) -> Result:
+    """Return the result of one subset's scores. Raises InputError unless both classes have a score."""
     roc = Roc.of(scores, is_positive)
-    return Result(
-        key, evaluation, classes, measure_roc(roc, threshold, int(np.isnan(scores).sum())), thinned_curve(roc)
+    return Result(key, evaluation, classes, measure_roc(roc, threshold), thinned_curve(roc))
+
+
+def rows_by_subset(subsets: Iterable[Subset]) -> dict[Subset, Ints]:
+    """Return the rows that each subset has, given each row's subset."""
+    rows = defaultdict(list)
+    for row, subset in enumerate(subsets):
+        rows[subset].append(row)
+    return {subset: np.array(own) for subset, own in rows.items()}
+
+
+def results_by_subset(
+    title: str,
+    evaluation: str,
+    classes: tuple[str, str],
+    scores: Floats,
+    is_positive: Mask,
+    subsets: dict[Subset, Ints],
+    threshold: float = 0.0,
+) -> list[Result]:
+    """Return a result for each subset in which both classes have a score. `title` is MODEL or MODEL@SPECIES."""
+    model, _, trained_on = title.partition("@")
+    results = []
+    for subset, rows in subsets.items():
+        scored_classes = is_positive[rows][~np.isnan(scores[rows])]
+        if scored_classes.any() and not scored_classes.all():
+            key = Key(model, subset.length, trained_on, subset.species, subset.sampling)
+            results.append(result_of(key, evaluation, classes, scores[rows], is_positive[rows], threshold))
+    return results
+
+
+def is_score_column(column: str) -> bool:
+    """Return whether a column of this name holds a model's scores."""
+    chain = CHAIN_COLUMN.fullmatch(column)
+    return (
+        column.lower() == "score"
+        or column.lower().startswith("score:")
+        or bool(chain and not chain["reverse"])
     )
 
 
-def cross_validation_results(trained: CrossValidation) -> list[Result]:
-    """Return the results of a model's out-of-fold scores, and of each of its Markov chains if it has several."""
-    title = trained.model.title
-    chains = {_title(name, title): scores for name, scores in trained.features.items() if _is_score(name)}
-    columns = [(title, trained.scores), *(chains.items() if len(chains) > 1 else ())]
-    return [
-        result
-        for name, scores in columns
-        for result in direct_results(name, scores, trained.examples, CROSS_VALIDATION)
-    ]
+def column_titles(columns: Iterable[str], model_title: str) -> dict[str, str]:
+    """Return the title of the model behind each column that gets results, in a table from `model_title`."""
+    columns = list(filter(is_score_column, columns))
+    chains = {column: match["name"] for column in columns if (match := CHAIN_COLUMN.fullmatch(column))}
+    titles = {column: column.partition(":")[2] or model_title for column in columns if column not in chains}
+    if len(chains) > 1 or not titles:  # a lone chain's column repeats the score
+        species = model_title.partition("@")[2]
+        titles |= {column: f"{name}@{species}" for column, name in chains.items()}
+    return titles
 
 
 def direct_results(title: str, scores: Floats, examples: Examples, evaluation: str = DIRECT) -> list[Result]:
     """Return a result for each species and fragment length, from the scores of the model with this title."""
-    subsets = defaultdict(list)
-    for row, (label, length) in enumerate(zip(examples.labels, examples.lengths.tolist(), strict=True)):
-        fixed = length if label.sampling in ("joined", "contiguous") else 0
-        subsets[fixed, label.species or "", label.sampling or ""].append(row)
-    model, _, trained_on = title.partition("@")
-    scores = np.round(scores, SCORE_DECIMALS)
-    truth = examples.is_positive
+    subsets = rows_by_subset(map(Subset.of, examples.labels, examples.lengths.tolist()))
+    as_in_a_table = np.round(scores, SCORE_DECIMALS)
+    return results_by_subset(
+        title, evaluation, examples.classes, as_in_a_table, examples.is_positive, subsets
+    )
+
+
+def cross_validation_results(trained: CrossValidation) -> list[Result]:
+    """Return the results that roc-report would get from the table of these out-of-fold scores."""
+    columns = {"score": trained.scores, **trained.features}
     return [
-        result_of(
-            Key(model, length, trained_on, species, way),
-            evaluation,
-            examples.classes,
-            scores[rows],
-            truth[rows],
-        )
-        for (length, species, way), rows in subsets.items()
+        result
+        for column, title in column_titles(columns, trained.model.title).items()
+        for result in direct_results(title, columns[column], trained.examples, CROSS_VALIDATION)
     ]
 
 
-def read_results(
-    path: PathLike, classes: Sequence[str] | None = None, threshold: float = 0.0, name: str = ""
-) -> list[Result]:
-    """`name` is for a table that does not name its model, such as another program's."""
-    table = read_table(path, _is_score)
-    if not table.number_names:
-        table.require("score")
-    if len(table.number_names) == 2 and CHAIN_COLUMN.fullmatch(table.number_names[1]):
-        del table.number_names[1]  # a lone chain's column repeats the score
-    labels = labels_of(table)
-    pair = two_classes(labels, classes, path)
-    is_positive = np.array([label.class_name == pair[0] for label in labels])
-    evaluation = CROSS_VALIDATION if "fold" in table.text else DIRECT
-
-    subsets: dict[tuple[str, int, str, str], list[int]] = defaultdict(list)
-    for row, (label, title, length) in enumerate(
-        zip(labels, table.optional("model"), _design_lengths(table).tolist(), strict=True)
-    ):
-        if label.class_name in pair:
-            subsets[title, length, label.species or "", label.sampling or ""].append(row)
-
-    results = []
-    for (title, length, species, sampling), rows in subsets.items():
-        truth = is_positive[rows]
-        for column, scores in zip(table.number_names, table.numbers[rows].T, strict=False):
-            if len(np.unique(truth[~np.isnan(scores)])) == 2:
-                model, _, trained_on = _title(column, title).partition("@")
-                key = Key(model or name, length, trained_on, species, sampling)
-                results.append(result_of(key, evaluation, pair, scores, truth, threshold))
-    if not results:
-        raise InputError("no species and length has scores for both classes; two classes are needed", path)
-    return results
-
-
 def reconcile(results: Iterable[Result]) -> list[Result]:
-    """Sorted results, in which cross-validation replaces a model's scores on its own training species.
+    """Return the results in order, with cross-validation in place of a model's scores on its training species.
 
     Results that would look the same, such as replicates, get numbered model names.
     """
     by_key: dict[Key, list[Result]] = defaultdict(list)
     for result in results:
         by_key[result.key].append(result)
+    kept = []
+    for key, same in by_key.items():
+        validated = [result for result in same if result.evaluation == CROSS_VALIDATION]
+        if validated and key.trained_on:
+            same = validated
+        first, *others = sorted(same, key=lambda result: result.is_possibly_training)
+        kept.append(first)
+        for number, result in enumerate(others, 2):
+            kept.append(replace(result, key=key._replace(model=f"{key.model}#{number}")))
+    return sorted(kept, key=lambda result: result.key)
 
-    def numbered(same: list[Result]) -> Iterator[Result]:
-        kept = [
-            result for result in same if result.evaluation == CROSS_VALIDATION and result.key.trained_on
-        ] or same
-        for number, result in enumerate(kept, 1):
-            yield (
-                result
-                if number == 1
-                else replace(result, key=result.key._replace(model=f"{result.key.model}#{number}"))
-            )
 
-    return sorted(
-        (result for same in by_key.values() for result in numbered(same)), key=lambda result: result.key
-    )
+def metrics_rows(results: Iterable[Result]) -> list[Row]:
+    """Return the rows of metrics.tsv."""
+    return [
+        {
+            "model": result.key.model,
+            "trained_on": result.key.trained_on,
+            "tested_on": result.key.tested_on,
+            "length": result.key.length or np.nan,
+            "sampling": result.key.sampling,
+            "evaluation": result.evaluation,
+            **asdict(result.metrics),
+        }
+        for result in results
+    ]
+
+
+def gene_rows(results: Iterable[Result]) -> list[Row]:
+    """Return the rows of genes.tsv: one for each gene finder and level."""
+    return [
+        {"model": result.key.model, **row}
+        for result in results
+        if result.genes
+        for row in result.genes.rows()
+    ]
+
+
+def format_figures(rows: Sequence[Row]) -> bytes:
+    """Return `metrics_rows` or `gene_rows` as TSV."""
+    columns: dict[str, Cells] = {}
+    for name in rows[0]:
+        values = [row[name] for row in rows]
+        if name in _TEXT_COLUMNS:
+            columns[name] = optional_cells(list(map(str, values)))
+        else:
+            columns[name] = number_cells(np.array(values), 0 if name in _COUNT_COLUMNS else 6)
+    return format_table(columns)
 
 
 def format_metrics(results: Sequence[Result]) -> bytes:
-    def text(values: Iterable[str]) -> Cells:
-        return text_cells([value or MISSING for value in values])
+    """Return metrics.tsv."""
+    return format_figures(metrics_rows(results))
 
-    columns: dict[str, Cells] = {
-        "model": text(result.key.model for result in results),
-        "trained_on": text(result.key.trained_on for result in results),
-        "tested_on": text(result.key.tested_on for result in results),
-        "length": number_cells(np.array([result.key.length or np.nan for result in results])),
-        "sampling": text(result.key.sampling for result in results),
-        "evaluation": [result.evaluation for result in results],
-    }
-    for field in fields(Metrics):
-        values = np.array([getattr(result.metrics, field.name) for result in results])
-        columns[field.name] = number_cells(values, 0 if field.type is int else 6)
-    return format_table(columns)
+
+def read_results(path):  # type: ignore[no-untyped-def]
+    from cdsift.evaluation.score_tables import read_score_table
+
+    return read_score_table(path).results()

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from cdsift.core.arrays import Floats, complete_rows
 from cdsift.core.errors import InputError
-from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_png
+from cdsift.evaluation.plotting import Picture, colours, panels, shared_legend, shortened, to_image
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 from cdsift.formats.record_columns import NON_FEATURE_COLUMNS, labels_of
@@ -66,44 +66,43 @@ def read_centroids(path: PathLike) -> list[ClassCentroids]:
     return class_centroids(table.number_names, table.numbers, labels_of(table))
 
 
-def _draw(axes: Axes, centroids: ClassCentroids, colour: dict[str, str]) -> None:
-    profile = centroids.profile
-    if profile.profile == "ami":
-        for name, means in centroids.by_class.items():
-            axes.plot(profile.lags, means, marker="o", markersize=3.5, color=colour[name], label=name)
-        axes.set_xlabel("Lag")
-    else:
-        lags = profile.lags[:_LAGS_SHOWN]
-        steps, width = np.arange(len(lags) * len(PAIRS)), 0.8 / len(centroids.by_class)
-        for index, (name, means) in enumerate(centroids.by_class.items()):
-            left = steps - 0.4 + width * index
-            axes.bar(left, means[: len(steps)], width, align="edge", color=colour[name], label=name)
-        axes.set_xticks(steps, PAIRS * len(lags), rotation=90, fontsize=6.5, family="monospace")
-        axes.set_xlim(-1, len(steps))
-        for index, lag in enumerate(lags):
-            axes.axvspan(
-                16 * index - 0.5, 16 * index + 15.5, color="#F2F2F2" if index % 2 else "none", zorder=0
-            )
-            axes.text(
-                16 * index + 7.5,
-                0.98,
-                f"lag {lag}",
-                transform=axes.get_xaxis_transform(),
-                ha="center",
-                va="top",
-            )
-        axes.margins(y=0.15)
-    axes.set(ylabel=_TITLES[profile.profile], title=shortened(centroids.species, 60))
+def _draw_lines(axes: Axes, centroids: ClassCentroids, colour: dict[str, str]) -> None:
+    """For a profile with one value a lag."""
+    for name, means in centroids.by_class.items():
+        axes.plot(centroids.profile.lags, means, marker="o", markersize=3.5, color=colour[name], label=name)
+    axes.set_xlabel("Lag")
+
+
+def _draw_bars(axes: Axes, centroids: ClassCentroids, colour: dict[str, str]) -> None:
+    """For a profile with a value for each lag and pair of bases."""
+    lags = centroids.profile.lags[:_LAGS_SHOWN]
+    places = np.arange(len(lags) * len(PAIRS))
+    width = 0.8 / len(centroids.by_class)
+    for index, (name, means) in enumerate(centroids.by_class.items()):
+        lefts = places - 0.4 + width * index
+        axes.bar(lefts, means[: len(places)], width, align="edge", color=colour[name], label=name)
+    axes.set_xticks(places, PAIRS * len(lags), rotation=90, fontsize=6.5, family="monospace")
+    axes.set_xlim(-1, len(places))
+    for index, lag in enumerate(lags):
+        left = len(PAIRS) * index - 0.5
+        axes.axvspan(left, left + len(PAIRS), color="#F2F2F2" if index % 2 else "none", zorder=0)
+        middle = left + len(PAIRS) / 2
+        axes.text(middle, 0.98, f"lag {lag}", transform=axes.get_xaxis_transform(), ha="center", va="top")
+    axes.margins(y=0.15)
 
 
 def centroid_profiles(found: Sequence[ClassCentroids]) -> Picture | None:
+    """Draw a panel for each of the centroids. Returns None if there are none."""
     if not found:
         return None
     shown = found[:_MOST_PANELS]
     colour = colours(name for centroids in shown for name in centroids.by_class)
     figure, grid = panels(len(shown), 1, 10, 2.2)
     for axes, centroids in zip(grid, shown, strict=True):
-        _draw(axes, centroids, colour)
+        kind = centroids.profile.profile
+        draw = _draw_lines if kind == "ami" else _draw_bars
+        draw(axes, centroids, colour)
+        axes.set(ylabel=_TITLES[kind], title=shortened(centroids.species, 60))
     shared_legend(figure)
     caption = f"The mean profile of each class. Profiles by base pair show their first {_LAGS_SHOWN} lags."
-    return Picture("centroids", "Class centroids", caption, to_png(figure))
+    return Picture("centroids", "Class centroids", caption, to_image(figure))
