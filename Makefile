@@ -1,16 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint galaxy test-platforms lock bundled-model benchmarks scale
+.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model benchmarks scale
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
 
 test: $(BIN)/.installed  ## Everything but the platforms
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal --durations 10
 
-lint: $(BIN)/.installed
-	$(BIN)/pip install --quiet --editable '.[lint]'
+lint: $(BIN)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -19,9 +18,13 @@ lint: $(BIN)/.installed
 galaxy: $(BIN)/.installed build/galaxy/.installed  ## Start a local Galaxy with the suite loaded
 	PATH="$(CURDIR)/$(BIN):$$PATH" build/galaxy/bin/python galaxy/serve.py
 
-test-platforms: $(BIN)/.installed build/galaxy/.installed build/planemo/.installed  ## Needs root, on Debian
+platforms: $(BIN)/.installed build/galaxy/.installed build/planemo/.installed  ## Install them and build the image
 	tests/platforms/install.sh
-	$(BIN)/pytest tests/platforms --durations 10
+	$(BIN)/python -m tests.platforms.image
+
+# Galaxy, Nextflow and Slurm spend much of their time waiting, so their files run side by side.
+test-platforms: platforms  ## Needs root, on Debian
+	$(BIN)/pytest tests/platforms -n 2 --dist loadfile --durations 10
 
 lock: $(BIN)/uv  ## Pin the image's dependencies anew
 	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --python-version 3.11 --universal --generate-hashes \
@@ -42,8 +45,8 @@ scale: $(BIN)/.bench
 results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, comparison or parents
 	$(MEASURE).results_$* $(ARGS)
 
-$(BIN)/.bench: $(BIN)/.installed
-	$(BIN)/pip install --quiet --editable '.[bench]'
+$(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@
 
 $(BIN)/.installed: pyproject.toml
@@ -56,7 +59,7 @@ $(BIN)/uv: | $(BIN)/.installed
 
 # Galaxy and Planemo pin different versions of the same libraries, so each has an environment of its own.
 galaxy_PACKAGES := galaxy==26.1.1
-planemo_PACKAGES := planemo reftrace
+planemo_PACKAGES := planemo
 
 build/%/.installed: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/$*

@@ -12,12 +12,15 @@ RUN pip install --no-compile --require-hashes --only-binary :all: -r /source/req
     && find matplotlib mpl_toolkits numba numpy scipy sklearn -type d -name tests -prune -exec rm -r {} + \
     && find . -type f \( -name '*.c' -o -name '*.h' -o -name '*.pyi' -o -name '*.pyx' -o -name '*.pxd' \) -delete \
     && find fontTools kiwisolver llvmlite numba -name '*.so' -exec strip --strip-unneeded {} +
+# The image is read-only when it runs, so byte code, machine code and the list of fonts must be in it already.
+RUN python -m compileall -q -j 0 --invalidation-mode unchecked-hash /opt/cdsift/lib
 COPY pyproject.toml README.md LICENSE /source/
 COPY tools /source/tools
-# The image is read-only when it runs, so byte code must be in it already.
+COPY containers/precompile.py /source/
 RUN pip install --no-compile --no-deps /source \
     && pip uninstall --yes pip setuptools \
-    && python -m compileall -q -j 0 --invalidation-mode unchecked-hash /opt/cdsift/lib
+    && python -m compileall -q -j 0 --invalidation-mode unchecked-hash /opt/cdsift/lib \
+    && python /source/precompile.py
 
 FROM ${BASE}
 # Nextflow needs ps to measure its tasks.

@@ -36,9 +36,10 @@ requirements:
     - pip
   run:
     - python >=3.10
+    - biopython >=1.84
     - jinja2 >=3.1
     - matplotlib-base >=3.9
-    - numba >=0.60
+    - numba >=0.62
     - numpy >=2.0
     - pysam >=0.22
     - pyyaml >=6.0
@@ -47,7 +48,7 @@ requirements:
     - scipy >=1.13
     - threadpoolctl >=3.5
     - typer >=0.19,<0.29
-    - xopen >=2.0
+    - xopen >=2.1
 
 test:
   imports:

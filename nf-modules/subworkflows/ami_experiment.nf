@@ -2,45 +2,56 @@ include { FRAGMENTS_BY_LENGTH } from './fragments'
 include { CDSIFT_PROFILEEAMI } from '../modules/cdsift/profileeami/main'
 include { CDSIFT_SVMTRAIN } from '../modules/cdsift/svmtrain/main'
 include { CDSIFT_CODINGSCORE } from '../modules/cdsift/codingscore/main'
-include { sortedFiles } from './settings'
+include { nextJob ; sortedFiles } from './naming'
 
-// The experiments of Newcomb and Sayood (2021). conf/modules.config turns each job's `meta.args` into options.
+// The classes show best in the longest fragments, at the largest lag.
+def clearest(profiles) {
+    def length = profiles.collect { item -> item[0].length }.max()
+    def lag = profiles.collect { item -> item[0].lag }.max()
+    return profiles.findAll { item -> item[0].length == length && item[0].lag == lag }
+}
+
+// The experiments of Newcomb and Sayood (2021).
 workflow AMI_EXPERIMENT {
     take:
     parents // [meta, labelled FASTA]
-    grid // map of lists: lengths, profiles, max_lags, classifiers; and count, contiguous, folds, seed, across
+    resolved // the experiment's settings
 
     main:
-    def fragments = FRAGMENTS_BY_LENGTH(parents, grid)
+    fragments = FRAGMENTS_BY_LENGTH(parents, resolved)
 
     CDSIFT_PROFILEEAMI(
-        fragments.combine(channel.fromList([grid.profiles, grid.max_lags].combinations())).map { meta, fasta, profile, lag ->
-            [meta + [id: "${meta.id}_${profile}${lag}".toString(), lag: lag, args: "--profile ${profile} --max-lag ${lag}".toString()], fasta]
+        fragments.combine(resolved).flatMap { meta, fasta, settings ->
+            [settings.profiles, settings.max_lags].combinations().collect { profile, lag ->
+                [nextJob(meta, "${profile}${lag}", "--profile ${profile} --max-lag ${lag}") + [lag: lag], fasta]
+            }
         }
     )
     CDSIFT_SVMTRAIN(
-        CDSIFT_PROFILEEAMI.out.profiles.combine(channel.fromList(grid.classifiers)).map { meta, table, classifier ->
-            def args = "--classifier ${classifier} --folds ${grid.folds} --seed ${grid.seed}"
-            [meta + [id: "${meta.id}_${classifier}".toString(), args: args.toString()], table, []]
+        CDSIFT_PROFILEEAMI.out.profiles.combine(resolved).flatMap { meta, table, settings ->
+            settings.classifiers.collect { classifier ->
+                [nextJob(meta, classifier, "--classifier ${classifier} --folds ${settings.folds} --seed ${settings.seed}"), table, []]
+            }
         }
     )
 
     // One job applies every model of a length to a species, so jobs grow with the species and not with their pairs.
-    def models = CDSIFT_SVMTRAIN.out.model
+    models = CDSIFT_SVMTRAIN.out.model
         .map { meta, model -> [meta.length, [meta, model]] }
         .groupTuple()
         .map { length, items -> [length, sortedFiles(items)] }
     CDSIFT_CODINGSCORE(
         fragments
-            .filter { _item -> grid.across }
-            .map { meta, fasta -> [meta.length, meta, fasta] }
+            .combine(resolved.filter { settings -> settings.experiment == 'cross-species' })
+            .map { meta, fasta, _settings -> [meta.length, meta, fasta] }
             .combine(models, by: 0)
-            .map { _length, meta, fasta, files -> [meta + [args: '--strand forward --scores-only'], fasta, files] }
+            .map { _length, meta, fasta, files -> [meta + [args: '--strand given --scores-only'], fasta, files] }
     )
 
     emit:
     scores = CDSIFT_SVMTRAIN.out.scores.mix(CDSIFT_CODINGSCORE.out.scores) // [meta, table]
-    centroids = CDSIFT_PROFILEEAMI.out.profiles.filter { meta, _table ->
-        meta.id.startsWith('001_') && meta.lag == grid.max_lags.max() && meta.length == grid.lengths.min { length -> (length - 1000).abs() }
-    }
+    centroids = CDSIFT_PROFILEEAMI.out.profiles // [meta, table], of the first species
+        .filter { meta, _table -> meta.id.startsWith('001_') }
+        .toList()
+        .flatMap { profiles -> clearest(profiles) }
 }

@@ -1,24 +1,27 @@
 include { FRAGMENTS_BY_LENGTH } from './fragments'
 include { CDSIFT_PROFILEAR } from '../modules/cdsift/profilear/main'
 include { CDSIFT_GMMTRAIN } from '../modules/cdsift/gmmtrain/main'
+include { nextJob } from './naming'
 
 // Autoregressive features, the period-3 hybrid and both together, at each order and window.
 workflow AR_EXPERIMENT {
     take:
     parents // [meta, labelled FASTA]
-    grid // map: lengths, orders, count, folds, seed
+    resolved // the experiment's settings
 
     main:
-    def choices = [['hybrid', grid.orders[0]]] + [['ar', 'ar,hybrid'], grid.orders].combinations()
     CDSIFT_PROFILEAR(
-        FRAGMENTS_BY_LENGTH(parents, grid).combine(channel.fromList(choices)).map { meta, fasta, features, order ->
-            def id = "${meta.id}_${features.replace(',', '_')}${order}"
-            [meta + [id: id.toString(), args: "--features ${features} --order ${order}".toString()], fasta]
+        FRAGMENTS_BY_LENGTH(parents, resolved).combine(resolved).flatMap { meta, fasta, settings ->
+            def choices = [['hybrid', settings.orders[0]]] + [['ar', 'ar,hybrid'], settings.orders].combinations()
+            choices.collect { features, order ->
+                def options = "--features ${features} --order ${order} --mapping ${settings.mapping}"
+                [nextJob(meta, "${features.replace(',', '_')}${order}", options), fasta]
+            }
         }
     )
     CDSIFT_GMMTRAIN(
-        CDSIFT_PROFILEAR.out.profiles.map { meta, table ->
-            [meta + [args: "--folds ${grid.folds} --seed ${grid.seed}".toString()], table, []]
+        CDSIFT_PROFILEAR.out.profiles.combine(resolved).map { meta, table, settings ->
+            [meta + [args: "--folds ${settings.folds} --seed ${settings.seed}".toString()], table, []]
         }
     )
 

@@ -1,6 +1,6 @@
 include { NCBI_DATASETS } from '../modules/ncbi/datasets/main'
 include { CDSIFT_GTFTOPARENTS } from '../modules/cdsift/gtftoparents/main'
-include { safeId } from './settings'
+include { safeId } from './naming'
 
 // Nextflow's own CSV parser does not read a quote inside a quoted cell.
 def cellsOf(line, delimiter) {
@@ -37,6 +37,7 @@ def locate(sheet, text) {
 workflow LABELLED_GENOMES {
     take:
     sheet // path
+    options // channel of one text, for gtf-to-parents
 
     main:
     def rows = channel
@@ -47,7 +48,11 @@ workflow LABELLED_GENOMES {
     def given = rows
         .filter { _meta, row -> row.genome && row.annotation }
         .map { meta, row -> [meta, locate(sheet, row.genome), locate(sheet, row.annotation)] }
-    CDSIFT_GTFTOPARENTS(given.mix(NCBI_DATASETS.out.assembly))
+    CDSIFT_GTFTOPARENTS(
+        given.mix(NCBI_DATASETS.out.assembly).combine(options).map { meta, genome, annotation, text ->
+            [meta + [args: text], genome, annotation]
+        }
+    )
 
     emit:
     parents = CDSIFT_GTFTOPARENTS.out.parents // [meta, labelled FASTA]

@@ -6,10 +6,10 @@ workflow SCORE_SEQUENCES {
     take:
     sequences // [meta, file]
     models // list of model files
-    chunk_bases // number
+    chunk_bases // number, or null
 
     main:
-    CDSIFT_SPLIT(sequences.map { meta, file -> [meta + [args: "--bases ${chunk_bases}".toString()], file] })
+    CDSIFT_SPLIT(sequences.map { meta, file -> [meta + [args: chunk_bases == null ? '' : "--bases ${chunk_bases}".toString()], file] })
     CDSIFT_CODINGSCORE(
         CDSIFT_SPLIT.out.chunks.transpose().map { meta, chunk ->
             [[id: "${meta.id}_${chunk.baseName}".toString(), source: meta.id], chunk, models]

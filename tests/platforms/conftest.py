@@ -1,96 +1,26 @@
-"""The real platforms. `make test-platforms` installs them."""
+"""The real platforms. `make platforms` installs them."""
 
 import os
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.builders import TEST_DATA
-from tests.platforms.support import BUILD, IMAGE, need, run
-from tests.shared_data import ROOT
-
-BASE = "localhost/cdsift-base:bookworm"
-CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
-os.environ["PATH"] += f"{os.pathsep}{BUILD / 'conda' / 'bin'}"
-
-
-def make_base_image(folder):
-    """Debian with Python, made without an image registry."""
-    if subprocess.run(["podman", "image", "exists", BASE]).returncode:
-        sources = [
-            path
-            for path in ("/etc/apt/sources.list.d/debian.sources", "/etc/apt/sources.list")
-            if Path(path).exists()
-        ]
-        packages = "--include=python3,python3-venv,ca-certificates"
-        no_docs = [
-            f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "locale", "man")
-        ]  # as in slim images
-        run(
-            need("mmdebstrap"),
-            "--variant=minbase",
-            packages,
-            *no_docs,
-            "bookworm",
-            folder / "base.tar",
-            *sources[:1],
-        )
-        run(
-            "podman",
-            "import",
-            "-c",
-            "ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
-            folder / "base.tar",
-            BASE,
-        )
+from tests.platforms.image import build
+from tests.platforms.support import IMAGE, run
 
 
 @pytest.fixture(scope="session")
-def image(tmp_path_factory):
-    need("podman")
-    folder = tmp_path_factory.mktemp("image")
-    make_base_image(folder)
-    # The build trusts the host's certificate authorities, in case packages come through a proxy.
-    (folder / "pip.conf").write_text("[global]\ncert = /run/host-ca.crt\n")
-    mounts = ["-v", f"{CERTIFICATES}:/run/host-ca.crt:ro", "-v", f"{folder / 'pip.conf'}:/etc/pip.conf:ro"]
-    options = [
-        "--runtime",
-        "runc",
-        "--pull-never",
-        "--network",
-        "host",
-        "--layers",
-        "--build-arg",
-        f"BASE={BASE}",
-    ]
-    run(need("buildah"), "bud", *options, *mounts, "-f", "containers/Dockerfile", "-t", IMAGE, ROOT, cwd=ROOT)
+def image():
+    build()
     return IMAGE
 
 
 @pytest.fixture(scope="session")
-def sif(image):
-    """In a folder that any user can read. It is converted anew whenever the image has changed."""
-    identity = run("podman", "image", "inspect", "--format", "{{.Id}}", image)[:12]
-    path = Path(tempfile.gettempdir()) / "cdsift-test-image" / f"{identity}.sif"
-    if not path.exists():
-        shutil.rmtree(path.parent, ignore_errors=True)
-        path.parent.mkdir()
-        archive, partial = path.with_suffix(".tar"), path.with_suffix(".part")
-        run("podman", "save", "--format", "docker-archive", "-o", archive, image)
-        run(
-            need("apptainer"),
-            "build",
-            "--build-arg",
-            f"ARCHIVE={archive}",
-            partial,
-            ROOT / "containers" / "cdsift.def",
-        )
-        archive.unlink()
-        partial.rename(path)
-    return path
+def sif():
+    """CDSIFT_TEST_SIF names one to use as it is, which saves a build while only wrappers change."""
+    return Path(os.environ.get("CDSIFT_TEST_SIF") or build())
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from tests.shared_data import ROOT
 
 BUILD = ROOT / "build"
 IMAGE = f"localhost/cdsift:{cdsift.__version__}"
+os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], f"{BUILD}/conda/bin", f"{BUILD}/nextflow/bin"])
 
 
 def need(program):
@@ -19,7 +20,7 @@ def need(program):
     found = shutil.which(program)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            f"{program} is not installed; run make test-platforms"
+            f"{program} is not installed; run make platforms"
         )
     return found
 

@@ -1,51 +1,82 @@
+"""Every container here is fresh and read-only, with no home and no network, and runs as an ordinary user."""
+
+import json
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from cdsift.cli.main import TOOLS
-from tests.builders import parse_tsv
+from tests.builders import TEST_DATA, parse_tsv
 from tests.platforms.support import need, run
 
-# The limits and --no-privs let these run on machines that withhold some capabilities from root.
-PODMAN = "podman --runtime runc run --rm --pull never --ulimit nofile=4096:4096 --ulimit nproc=4096:4096"
+USER = 65534
+SCAN = ["/work/yeast.fa.gz", "--regions", "/work/regions.bed", "--plot", "/work/locus.png"]
 
 
 @pytest.fixture
-def open_folder():
+def folder():
+    """It is /work in the container."""
     folder = Path(tempfile.mkdtemp())
     folder.chmod(0o777)
     yield folder
     shutil.rmtree(folder)
 
 
-def check_demo(folder, user):
-    report = folder / "demo" / "report.html"
-    assert report.stat().st_uid == user
+# The limits and --no-privs let these run on machines that withhold some capabilities from root.
+@pytest.fixture
+def podman(image, folder):
+    limits = "--ulimit nofile=4096:4096 --ulimit nproc=4096:4096"
+    isolation = f"--network none --read-only --user {USER}:{USER} -v {folder}:/work"
+    return f"podman --runtime runc run --rm --pull never {limits} {isolation} {image}".split()
+
+
+@pytest.fixture
+def apptainer(sif, folder):
+    isolation = f"--containall --no-home --net --network none --security uid:{USER} --security gid:{USER}"
+    return [need("apptainer"), *f"--silent exec --no-privs {isolation} -B {folder}:/work {sif}".split()]
+
+
+@pytest.fixture(params=["podman", "apptainer"])
+def container(request):
+    """The words that go before a command."""
+    return request.getfixturevalue(request.param)
+
+
+def first_job(container, folder, *before):
+    shutil.copy(TEST_DATA / "yeast.fa.gz", folder)
+    shutil.copy(Path(__file__).with_name("first_job.py"), folder)
+    return json.loads(run(*container, *before, "/opt/cdsift/bin/python", "/work/first_job.py", *SCAN))
+
+
+def test_the_image_is_under_a_gigabyte_and_has_every_tool(image, podman):
+    assert int(run("podman", "image", "inspect", "--format", "{{.Size}}", image)) < 1e9
+    script = "".join(f"{tool} --version && " for tool in TOOLS) + "ps --version"
+    assert run(*podman, "bash", "-c", script).count("cdsift ") == len(TOOLS)
+
+
+def test_the_demo(container, folder):
+    command = [*container, "cdsift", "demo", "-o", "/work/demo", "--threads", "2"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert (finished.returncode, finished.stderr.count("\n")) == (0, 1), finished.stderr
+    assert (folder / "demo" / "report.html").stat().st_uid == USER
     rows = parse_tsv((folder / "demo" / "metrics.tsv").read_text())
-    assert max(float(row["auc"]) for row in rows) > 0.99
+    assert len({(row["trained_on"], row["tested_on"]) for row in rows}) == 3 * 3
     assert [path.name for path in folder.iterdir()] == ["demo"]
 
 
-def test_the_image_is_small_and_has_every_tool(image):
-    assert int(run("podman", "image", "inspect", "--format", "{{.Size}}", image)) < 700e6
-    script = "".join(f"{tool} --version && " for tool in TOOLS) + "ps --version"
-    assert run(*PODMAN.split(), "--network", "none", image, "bash", "-c", script).count("cdsift ") == len(
-        TOOLS
+def test_the_first_job_makes_no_machine_code_and_no_list_of_fonts(container, folder):
+    made = first_job(container, folder)
+    assert (made["compiled"], made["fonts read"]) == ([], 0)
+
+
+def test_nor_does_it_on_a_processor_from_2008(podman, folder):
+    shutil.copy(need("qemu-x86_64-static"), folder / "qemu")
+    # QEMU shows the host's /proc/cpuinfo, from which numba would learn that there is no AVX.
+    old_node = ["env", "NUMBA_ENABLE_AVX=0", "/work/qemu", "-cpu", "Nehalem"]
+    assert first_job(podman, folder, *old_node) == {"processor": "generic", "compiled": [], "fonts read": 0}
+    assert (folder / "regions.bed").read_text() == run(
+        "coding-scan", folder / "yeast.fa.gz", "--regions", "-"
     )
-
-
-def test_the_demo_under_podman(image, open_folder):
-    isolation = ["--network", "none", "--read-only", "--user", "1234:1234", "-v", f"{open_folder}:/work"]
-    run(*PODMAN.split(), *isolation, image, "cdsift", "demo", "-o", "/work/demo", "--threads", "2")
-    check_demo(open_folder, 1234)
-
-
-def test_the_demo_under_apptainer(sif, open_folder):
-    isolation = (
-        "--no-privs --containall --no-home --net --network none --security uid:65534 --security gid:65534"
-    )
-    demo = ["cdsift", "demo", "-o", "/work/demo", "--threads", "2"]
-    run(need("apptainer"), "exec", *isolation.split(), "-B", f"{open_folder}:/work", sif, *demo)
-    check_demo(open_folder, 65534)

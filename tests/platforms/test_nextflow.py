@@ -1,7 +1,4 @@
-"""The pipeline on a real engine. No package registry has one, so these use a `nextflow` on PATH.
-
-Without it they are skipped, even in CI, and the static check below stands alone.
-"""
+"""The pipeline on a real engine: the `nextflow` on PATH, or else the 24.10 that `make platforms` installs."""
 
 import functools
 import gzip
@@ -14,6 +11,7 @@ import threading
 import zipfile
 from collections import Counter
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -23,37 +21,55 @@ from tests.platforms.support import BUILD, need, run
 from tests.shared_data import ROOT
 
 PIPELINE = ROOT / "nf-modules"
-SAME_EXPERIMENT = ["--profiles", "eami", "--lengths", "100", "--count", "300", "--seed", "7"]
-needs_engine = pytest.mark.skipif(not shutil.which("nextflow"), reason="there is no nextflow on PATH")
+TEST_PROFILE = {"experiment": "cross-species", "profiles": "eami", "lengths": 100, "count": 300}
+CONFIGURATION = """
+process.resourceLimits = [cpus: 1, memory: 4.GB]
+apptainer.runOptions = '--no-privs'
+executor.pollInterval = '200 ms'
+trace { enabled = true; overwrite = true; file = 'trace.tsv'; raw = true }
+trace.fields = 'process,status,memory,container'
+"""
 
 
 @pytest.fixture
 def nextflow(tmp_path):
     """Runs the pipeline, and returns its tasks."""
-    (tmp_path / "test.config").write_text(
-        "process.resourceLimits = [cpus: 1, memory: 8.GB]\n"
-        "apptainer.runOptions = '--no-privs'\n"
-        "executor.pollInterval = '1 s'\n"
-        "trace { enabled = true; overwrite = true; file = 'trace.tsv'; raw = true }\n"
-        "trace.fields = 'process,status,memory,container'\n"
-    )
+    (tmp_path / "test.config").write_text(CONFIGURATION)
 
     def run_pipeline(*arguments, env=None):
-        run(
-            "nextflow",
-            "run",
-            PIPELINE,
-            "-c",
-            "test.config",
-            "-ansi-log",
-            "false",
-            *arguments,
-            cwd=tmp_path,
-            env=env,
-        )
+        command = [need("nextflow"), "run", PIPELINE, "-c", "test.config", "-ansi-log", "false"]
+        run(*command, *arguments, cwd=tmp_path, env=env)
         return parse_tsv((tmp_path / "trace.tsv").read_text())
 
     return run_pipeline
+
+
+def result(folder, name="metrics.tsv"):
+    return (folder / "results" / name).read_text(encoding="utf-8")
+
+
+def parameters(settings):
+    words = []
+    for key, value in settings.items():
+        words += [f"--{key}", ",".join(map(str, value)) if isinstance(value, list) else str(value)]
+    return words
+
+
+def sheet_of(folder, *stems):
+    rows = [f"{stem}\t{TEST_DATA / stem}.fa.gz\t{TEST_DATA / stem}.gff3\n" for stem in stems]
+    (folder / "samples.tsv").write_text("species\tgenome\tannotation\n" + "".join(rows))
+    return folder / "samples.tsv"
+
+
+def metrics_of_cdsift_run(folder, sheet, settings):
+    (folder / "experiment.yaml").write_text(json.dumps({"samples": str(sheet), **settings}))
+    run("cdsift", "run", "experiment.yaml", "-o", "expected", cwd=folder)
+    return (folder / "expected" / "metrics.tsv").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def example_metrics(tmp_path_factory):
+    return metrics_of_cdsift_run(tmp_path_factory.mktemp("example"), EXAMPLE / "samples.tsv", TEST_PROFILE)
 
 
 def with_program(folder, name, script):
@@ -64,11 +80,15 @@ def with_program(folder, name, script):
     return {**os.environ, "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
 
-def test_every_module_parses_without_an_engine():
-    modules = sorted(PIPELINE.glob("modules/*/*/main.nf"))
-    script = "import sys, reftrace\nfor path in sys.argv[1:]: print(reftrace.Module.from_file(path).processes[0].name)"
-    names = run(need(BUILD / "planemo" / "bin" / "python"), "-c", script, *modules).split()
-    assert names == ["_".join(path.parts[-3:-1]).upper() for path in modules]
+def test_the_strict_parser_accepts_the_pipeline(tmp_path):
+    need("nextflow")
+    (tmp_path / "loop.nf").write_text("workflow { for (number in 1..3) { println(number) } }\n")
+    files = [tmp_path / "loop.nf", *PIPELINE.rglob("*.nf"), *PIPELINE.rglob("*.config")]
+    script = Path(__file__).with_name("nextflow") / "strict.groovy"
+    errors = run("java", "-cp", f"{BUILD}/nextflow/parser/*", "groovy.ui.GroovyMain", script, *files)
+    # This release does not yet know that a directive's closure sees the task's inputs.
+    errors = [line for line in errors.splitlines() if ".config: `meta` is not defined" not in line]
+    assert {line.partition(": ")[0] for line in errors} == {str(tmp_path / "loop.nf")}, errors
 
 
 def test_the_download_uses_only_documented_options():
@@ -80,51 +100,64 @@ def test_the_download_uses_only_documented_options():
     assert re.fullmatch(r"datasets version: \S+\n", run("datasets", "--version"))
 
 
-@needs_engine
-def test_the_strict_parser_finds_nothing(tmp_path):
-    if "lint" not in run("nextflow", "-h"):
-        pytest.skip("this Nextflow has no lint command")
-    assert "warning" not in run("nextflow", "lint", PIPELINE, cwd=tmp_path).lower()
+def test_the_bundled_example_runs_and_resumes(nextflow, tmp_path, example_metrics):
+    tasks = nextflow("-profile", "test")
+    assert result(tmp_path) == example_metrics
+    assert "<html" in result(tmp_path, "report.html")
+    # Jobs grow with the three species, and not with their pairs.
+    each_species = dict.fromkeys(
+        ("GTFTOPARENTS", "FRAGMENTSAMPLER", "PROFILEEAMI", "SVMTRAIN", "CODINGSCORE"), 3
+    )
+    jobs = Counter(task["process"].rpartition("_")[2] for task in tasks)
+    assert jobs == {"SETTINGS": 1, **each_species, "ROCREPORT": 1}
+    assert {task["status"] for task in nextflow("-profile", "test", "-resume")} == {"CACHED"}
 
 
-@needs_engine
-def test_the_matrix_is_the_same_as_from_cdsift_run_and_resumes(
-    nextflow, tmp_path, awkward_sheet, expected_metrics
-):
-    nextflow("--input", awkward_sheet, *SAME_EXPERIMENT)
-    assert (tmp_path / "results" / "metrics.tsv").read_bytes() == expected_metrics
-    assert not list(tmp_path.rglob("pwned"))
-    assert {task["status"] for task in nextflow("--input", awkward_sheet, *SAME_EXPERIMENT, "-resume")} == {
-        "CACHED"
-    }
-
-
-@needs_engine
-def test_in_the_image_through_slurm(nextflow, tmp_path, sif, awkward_sheet, expected_metrics):
+def test_the_bundled_example_in_the_image_through_slurm(nextflow, tmp_path, sif, example_metrics):
+    reads = EXAMPLE / "reads.fastq.gz"
+    genome = TEST_DATA / "yeast.fa.gz"
     with slurm.cluster() as (environment, completed):
-        options = ["-profile", "slurm,apptainer", "--cdsift_image", sif, "--input", awkward_sheet]
-        tasks = nextflow(*options, *SAME_EXPERIMENT, env=environment)
+        options = ["-profile", "test,slurm,apptainer", "--cdsift_image", sif]
+        tasks = nextflow(*options, "--sequences", reads, "--genomes", genome, env=environment)
         assert completed.read_text().count("Name=nf-") >= len(tasks) - 1  # the last may still be closing
     assert {task["container"] for task in tasks} == {str(sif)}
-    assert (tmp_path / "results" / "metrics.tsv").read_bytes() == expected_metrics
+    assert result(tmp_path) == example_metrics
+    assert result(tmp_path, "scores/001_reads.scores.tsv") == run("coding-score", reads, "-o", "-")
+    assert result(tmp_path, "scans/001_yeast.bed") == run("coding-scan", genome, "--regions", "-")
+    assert result(tmp_path, "scans/001_yeast.gff3").startswith("##gff-version 3")
 
 
-def test_slurm_runs_the_image(sif, tmp_path):
-    with slurm.cluster() as (environment, _):
-        job = f"apptainer exec --no-privs {sif} cdsift --version"
-        run("sbatch", "--wait", "--output", "out.txt", "--wrap", job, cwd=tmp_path, env=environment)
-    assert "cdsift 0." in (tmp_path / "out.txt").read_text()
+def test_awkward_names_stay_text(nextflow, tmp_path, awkward_sheet, expected_metrics):
+    nextflow("--input", awkward_sheet, *parameters(TEST_PROFILE), "--seed", "7")
+    assert result(tmp_path) == expected_metrics.decode()
+    assert not list(tmp_path.rglob("pwned"))
 
 
-@needs_engine
-def test_jobs_grow_with_the_species_not_their_pairs(nextflow):
-    jobs = Counter(task["process"].rpartition("_")[2] for task in nextflow("-profile", "test", "-stub"))
-    assert jobs == dict.fromkeys(
-        ("GTFTOPARENTS", "FRAGMENTSAMPLER", "PROFILEEAMI", "SVMTRAIN", "CODINGSCORE"), 3
-    ) | {"ROCREPORT": 1}
+# What a row leaves out comes from the experiment's defaults. The other tests cover cross-species and length-sweep.
+@pytest.mark.parametrize(
+    ("stem", "settings"),
+    [
+        ("yeast", {"experiment": "within-species", "protocol": "paper", "contiguous": True, "folds": 3}),
+        ("yeast", {"experiment": "lag-sweep", "profiles": "ami", "max_lags": [4, 2], "count": 200}),
+        ("human", {"experiment": "bamm-stack"}),
+        ("human", {"experiment": "bamm-stack", "bases": 50_000, "match_lengths": False}),
+        ("yeast", {"experiment": "ar-mixtures", "lengths": 90, "orders": 4, "count": 200, "seed": 0}),
+    ],
+    ids=["within-species", "lag-sweep", "bamm-stack", "bamm-stack-as-published", "ar-mixtures"],
+)
+def test_an_experiment_gives_the_metrics_of_cdsift_run(nextflow, tmp_path, stem, settings):
+    sheet = sheet_of(tmp_path, stem)
+    nextflow("--input", sheet, *parameters(settings))
+    assert result(tmp_path) == metrics_of_cdsift_run(tmp_path, sheet, settings)
 
 
-@needs_engine
+def test_a_stub_run_has_the_jobs_that_the_defaults_call_for(nextflow, tmp_path):
+    tasks = nextflow(
+        "--input", sheet_of(tmp_path, "yeast"), "--experiment", "lag-sweep", "--profiles", "ami", "-stub"
+    )
+    assert sum(task["process"].endswith("PROFILEEAMI") for task in tasks) == len([1, 2, 4, 8, 16, 32])
+
+
 def test_a_sweep_from_urls_and_an_accession(nextflow, tmp_path):
     accession = "GCF_000007345.1"
     with zipfile.ZipFile(tmp_path / "package.zip", "w") as package:  # laid out as NCBI documents
@@ -146,75 +179,60 @@ def test_a_sweep_from_urls_and_an_accession(nextflow, tmp_path):
         sheet = "species;genome;annotation;accession\n"
         sheet += f"yeast;{url}/yeast.fa.gz;{url}/yeast.gff3;\narchaeon;;;{accession}\n"
         (tmp_path / "samples.csv").write_text(sheet)
-        sweep = (
-            "--experiment length-sweep --profiles eami --classifiers centroid --lengths 50,30000 --count 100"
+        sweep = {"experiment": "length-sweep", "profiles": "eami", "lengths": [50, 30_000], "count": 100}
+        nextflow(
+            "--input", "samples.csv", *parameters(sweep), env=with_program(tmp_path, "datasets", stand_in)
         )
-        nextflow("--input", "samples.csv", *sweep.split(), env=with_program(tmp_path, "datasets", stand_in))
         web.shutdown()
-    rows = parse_tsv((tmp_path / "results" / "metrics.tsv").read_text())
-    assert [(row["tested_on"], row["length"]) for row in rows] == [("archaeon", "50"), ("yeast", "50")]
+    assert result(tmp_path) == metrics_of_cdsift_run(tmp_path, sheet_of(tmp_path, "yeast", "archaeon"), sweep)
+    assert {row["length"] for row in parse_tsv(result(tmp_path))} == {"50"}
 
 
-@needs_engine
 def test_chunks_give_one_table_in_order_and_a_killed_job_gets_more_memory(nextflow, tmp_path):
     inputs = TEST_DATA / "fragments.fa", "--model", TEST_DATA / "model.json"
     kill_once = f'if [ "$1" = split ] && mkdir {tmp_path}/killed; then exit 137; fi; exec {shutil.which("cdsift")} "$@"'
     tasks = nextflow(
-        "--sequences", *inputs, "--chunk_bases", "3500", env=with_program(tmp_path, "cdsift", kill_once)
+        "--sequences", *inputs, "--chunk_bases", "12000", env=with_program(tmp_path, "cdsift", kill_once)
     )
     assert (tmp_path / "results" / "scores" / "001_fragments.scores.tsv").read_text() == run(
         "coding-score", *inputs, "-o", "-"
     )
     assert [int(task["memory"]) >> 30 for task in tasks[:2]] == [2, 4]
-    assert len(tasks) == 2 + 12
+    assert len(tasks) == 2 + 4
 
 
-@needs_engine
-def test_a_bad_sheet_is_named(tmp_path):
-    (tmp_path / "samples.tsv").write_text(f"species\tgenome\nyeast\t{EXAMPLE}/yeast.fa.gz\n")
-    finished = subprocess.run(
-        ["nextflow", "run", PIPELINE, "--input", "samples.tsv"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert finished.returncode
-    assert "each row needs a species, and either" in finished.stdout + finished.stderr
+def test_each_model_scans_the_genome(nextflow, tmp_path):
+    genome = TEST_DATA / "yeast.fa.gz"
+    shutil.copy(TEST_DATA / "model.json", tmp_path / "svm.json")
+    run("svm-train", TEST_DATA / "profiles.tsv", "--classifier", "centroid", "-o", tmp_path / "centroid.json")
+    nextflow("--genomes", genome, "--model", "*.json")
+    scans = {"001_yeast_001_centroid.bed": "centroid.json", "001_yeast_002_svm.bed": "svm.json"}
+    for name, model in scans.items():
+        expected = run("coding-scan", genome, "--model", tmp_path / model, "--regions", "-")
+        assert result(tmp_path, f"scans/{name}") == expected
+    assert len({result(tmp_path, f"scans/{name}") for name in scans}) == 2
 
 
-@needs_engine
 @pytest.mark.parametrize(
-    ("settings", "stem"),
+    ("arguments", "message"),
     [
-        ({"experiment": "bamm-stack", "bases": 50_000}, "human"),
-        ({"experiment": "ar-mixtures", "lengths": 90, "orders": 4, "count": 200}, "yeast"),
+        ("--input no_annotation.tsv", "each row needs a species, and either"),
+        ("--input samples.tsv --count 100,200", "error: count"),
+        ("--genomes a.fa --model a.json --model b.json", "--model is given more than once"),
+        ("--sequences samples.tsv no_annotation.tsv", "'no_annotation.tsv' belongs to no parameter"),
     ],
-    ids=["bamm", "ar"],
+    ids=["sheet", "setting", "repeated parameter", "pattern without quotes"],
 )
-def test_the_other_experiments_are_the_same_as_from_cdsift_run(nextflow, tmp_path, settings, stem):
-    (tmp_path / "samples.tsv").write_text(
-        f"species\tgenome\tannotation\nx\t{TEST_DATA / stem}.fa.gz\t{TEST_DATA / stem}.gff3\n"
-    )
-    (tmp_path / "e.yaml").write_text(json.dumps({"samples": "samples.tsv", **settings}))
-    run("cdsift", "run", "e.yaml", "-o", "expected", cwd=tmp_path)
-    nextflow(
-        "--input", "samples.tsv", *(word for key, value in settings.items() for word in (f"--{key}", value))
-    )
-    assert (tmp_path / "results" / "metrics.tsv").read_text() == (
-        tmp_path / "expected" / "metrics.tsv"
-    ).read_text()
+def test_a_mistake_is_named_before_any_work(tmp_path, arguments, message):
+    sheet_of(tmp_path, "yeast")
+    (tmp_path / "no_annotation.tsv").write_text(f"species\tgenome\nyeast\t{EXAMPLE}/yeast.fa.gz\n")
+    command = [need("nextflow"), "run", PIPELINE, *arguments.split()]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode
+    assert message in finished.stdout + finished.stderr
+    assert not list(tmp_path.glob("work/*/*/*.fa"))
 
 
-@needs_engine
-def test_the_bundled_model_scores_and_scans(nextflow, tmp_path):
-    reads, genome = EXAMPLE / "reads.fastq.gz", TEST_DATA / "yeast.fa.gz"
-    nextflow("--sequences", reads, "--genomes", genome)
-    assert (tmp_path / "results" / "scores" / "001_reads.scores.tsv").read_text() == run(
-        "coding-score", reads, "-o", "-"
-    )
-    assert (tmp_path / "results" / "scans" / "001_yeast.bed").read_text() == run(
-        "coding-scan", genome, "--regions", "-"
-    )
-
-
-@needs_engine
 def test_the_modules_that_the_pipeline_does_not_use(tmp_path):
     (tmp_path / "main.nf").write_text(f"""
         include {{ CDSIFT_BAMMSEARCH }} from '{PIPELINE}/modules/cdsift/bammsearch/main'
@@ -226,6 +244,6 @@ def test_the_modules_that_the_pipeline_does_not_use(tmp_path):
     (tmp_path / "nextflow.config").write_text(
         "params.cdsift_image = 'unused'\nprocess.ext.args = { meta.args }\n"
     )
-    run("nextflow", "run", "main.nf", cwd=tmp_path)
+    run(need("nextflow"), "run", "main.nf", cwd=tmp_path)
     assert next(tmp_path.glob("work/*/*/scheme.yaml")).read_text() == (TEST_DATA / "scheme.yaml").read_text()
     assert json.loads(next(tmp_path.glob("work/*/*/model.json")).read_text())["kind"] == "frame"

@@ -86,8 +86,8 @@ def _folder_name(function: Callable[..., Any], jit: partial[Any]) -> str:
     config = numba.config
     features = config.CPU_FEATURES
     if features is None:
-        features = llvm.get_host_cpu_features().flatten()
-    processor = (platform.machine(), config.CPU_NAME or llvm.get_host_cpu_name(), features, config.ENABLE_AVX)
+        features = (llvm.get_host_cpu_features().flatten(), config.ENABLE_AVX)
+    processor = (platform.machine(), config.CPU_NAME or llvm.get_host_cpu_name(), features)
     compiler = (__version__, sys.version, np.__version__, numba.__version__, config.BOUNDSCHECK)
     code = list(_ingredients(function, function.__module__.partition(".")[0], [], set()))
     fingerprint = hashlib.sha256(

@@ -6,7 +6,7 @@ process CDSIFT_CODINGSCAN {
     container "${params.cdsift_image}"
 
     input:
-    tuple val(meta), path(genome, stageAs: 'input/genome'), path(model, stageAs: 'input/model*', arity: '0..*')
+    tuple val(meta), path(genome, stageAs: 'input/genome'), path(model, stageAs: 'input/model')
 
     output:
     tuple val(meta), path("*.bed"), emit: regions
@@ -21,7 +21,7 @@ process CDSIFT_CODINGSCAN {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
-    def model_option = model.collect { one -> "--model ${one}" }.join(' ')
+    def model_option = model ? "--model ${model}" : ''
     """
     cdsift coding-scan \\
         ${genome} \\

@@ -1,0 +1,19 @@
+<!-- The strict parser, which is the default from Nextflow 26. This is the one release of it on Maven Central. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>cdsift</groupId>
+  <artifactId>parser</artifactId>
+  <version>0</version>
+  <dependencies>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nf-lang</artifactId>
+      <version>25.04.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.groovy</groupId>
+      <artifactId>groovy-json</artifactId>
+      <version>4.0.26</version>
+    </dependency>
+  </dependencies>
+</project>
