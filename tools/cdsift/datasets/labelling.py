@@ -2,28 +2,89 @@
 
 from collections import Counter
 from collections.abc import Collection
-from operator import itemgetter
 
-from cdsift.core.arrays import Bytes
+from cdsift.datasets.annotated_genome import GenomeSequence, reason_to_leave_out
 from cdsift.datasets.coding_segments import GeneGroups, coding_segments, each_base_once, in_reading_order
 from cdsift.datasets.intervals import Coverage, Span, unwrapped
-from cdsift.datasets.reading_frames import coding_chain
 from cdsift.datasets.segments import Segment
-from cdsift.datasets.transcript_parts import merge_overlapping, noncoding_parts
-from cdsift.formats.annotations import Part, SequenceAnnotation, Transcript
+from cdsift.datasets.transcript_parts import introns_and_utrs, merge_overlapping
+from cdsift.formats.annotations import SequenceAnnotation
 from cdsift.formats.labelled import CODING, INTRON, NONCODING, UTR3, UTR5
+
+DEFAULT_CLASSES = (CODING, NONCODING)
 
 _BLOCK_BASES = 10_000
 _FEWEST_BLOCKS = 20
-_SPAN = itemgetter(0, 1)
+_TRANSCRIBED_CLASSES = (UTR5, UTR3, INTRON)
+"""Each yields to those before it, whether or not they are asked for."""
 
 
-def overrunning_part(annotation: SequenceAnnotation, length: int) -> Part | None:
-    """The first CDS row that does not fit on a sequence of this length."""
-    limit = 2 * length if annotation.is_circular else length
-    rows = (part for transcript in annotation.transcripts for part in transcript.cds + transcript.stop_codons)
-    unfit = [part for part in rows if part.end > limit or part.end - part.start > length]
-    return min(unfit, key=lambda part: part.line, default=None)
+def default_segments(
+    sequence: GenomeSequence, classes: Collection[str], left_out: Counter[str]
+) -> list[Segment]:
+    """Return a translated sequence's segments of these classes, with no base in two of them.
+
+    `left_out` counts what was set aside, by reason.
+    """
+    annotation = sequence.annotation
+    length = len(sequence.letters)
+    if annotation is None or not length:
+        return []
+    taken = _in_neither_class(annotation, left_out)
+    taken += [row[:2] for cds in sequence.coding for row in cds.rows]
+    left_out["frames of CDS that do not translate"] += sum(not cds.translates for cds in sequence.coding)
+
+    groups = GeneGroups()
+    coding = coding_segments([cds.segments(length) for cds in sequence.coding], length, groups)
+    segments = coding if CODING in classes else []
+
+    if any(class_name in classes for class_name in _TRANSCRIBED_CLASSES):
+        parts = introns_and_utrs(sequence.coding, groups, length)
+        claimed = list(taken)
+        for class_name in _TRANSCRIBED_CLASSES:
+            if class_name == INTRON:
+                claimed += [row[:2] for transcript in annotation.transcripts for row in transcript.exons]
+            own = _outside([part for part in parts if part.class_name == class_name], claimed, length)
+            spans = [(part.start, part.end) for part in own]
+            claimed += spans
+            if class_name in classes:
+                segments += in_reading_order(own)
+                taken += spans
+    if NONCODING in classes:
+        segments += _noncoding_segments(sequence.name, length, taken)
+    return segments
+
+
+def paper_segments(sequence: GenomeSequence, classes: Collection[str]) -> list[Segment]:
+    """Return the segments by Newcomb and Sayood's rule: every CDS row as it stands, and all that none covers."""
+    length = len(sequence.letters)
+    transcripts = sequence.annotation.transcripts if sequence.annotation else []
+    genes = {row: transcript.gene for transcript in transcripts for row in transcript.cds}
+    segments = []
+    for row in sorted(genes, key=lambda row: (row.start, row.line)):
+        start = row.start % length
+        segments.append(Segment(CODING, start, start + row.end - row.start, row.strand or 1, genes[row]))
+    segments += _noncoding_segments(sequence.name, length, [row[:2] for row in genes])
+    return [segment for segment in segments if segment.class_name in classes]
+
+
+def _in_neither_class(annotation: SequenceAnnotation, left_out: Counter[str]) -> list[Span]:
+    spans = [row[:2] for row in annotation.pseudogenes]
+    left_out["bases of pseudogenes"] += len(Coverage(spans))
+    for transcript in annotation.transcripts:
+        if transcript.cds and (reason := reason_to_leave_out(transcript)):
+            left_out[reason] += 1
+            spans += [row[:2] for row in transcript.cds + transcript.stop_codons]
+    return spans
+
+
+def _outside(parts: list[Segment], excluded: list[Span], length: int) -> list[Segment]:
+    """Return each base of `parts` once, unless it is excluded."""
+    coverage = Coverage(unwrapped(excluded, length))
+    distinct = each_base_once(merge_overlapping(parts), length)
+    return [
+        part.narrowed(start, end) for part in distinct for start, end in coverage.gaps(part.start, part.end)
+    ]
 
 
 def _noncoding_segments(name: str, length: int, excluded: list[Span]) -> list[Segment]:
@@ -31,72 +92,3 @@ def _noncoding_segments(name: str, length: int, excluded: list[Span]) -> list[Se
     block = max(1, min(_BLOCK_BASES, length // _FEWEST_BLOCKS))
     gaps = Coverage(unwrapped(set(excluded), length)).gaps(0, length)
     return [Segment(NONCODING, start, end, 1, f"{name}:block{start // block + 1}") for start, end in gaps]
-
-
-def _reason_to_leave_out(transcript: Transcript) -> str | None:
-    if transcript.is_pseudogene:
-        return "CDS of pseudogenes"
-    if transcript.is_noncoding_rna:
-        return "CDS of non-coding RNA genes"
-    if not all(part.strand for part in transcript.cds + transcript.stop_codons):
-        return "CDS with no strand"
-    return None
-
-
-def default_segments(
-    name: str,
-    sequence: Bytes,
-    annotation: SequenceAnnotation,
-    classes: Collection[str],
-    left_out: Counter[str],
-) -> list[Segment]:
-    """No base is in two segments. `left_out` counts what was set aside, by reason."""
-    length = len(sequence)
-    usable = []
-    taken: list[Span] = [part[:2] for part in annotation.pseudogenes]
-    left_out["bases of pseudogenes"] += len(Coverage(taken)) if taken else 0
-    for transcript in annotation.transcripts:
-        if transcript.cds:
-            taken += map(_SPAN, transcript.cds + transcript.stop_codons)
-            if reason := _reason_to_leave_out(transcript):
-                left_out[reason] += 1
-            else:
-                usable.append(transcript)
-
-    groups = GeneGroups()
-    letters = sequence.data
-    chains = [coding_chain(transcript, letters, annotation.is_circular) for transcript in usable]
-    left_out["frames of CDS that do not translate"] += sum(chain[0].phase is None for chain in chains)
-    coding = coding_segments(chains, length, groups)
-    segments = coding if CODING in classes else []
-
-    if not {INTRON, UTR5, UTR3}.isdisjoint(classes):
-        parts = [part for one in usable for part in noncoding_parts(one, groups.of(one.gene), length)]
-        exons = [part[:2] for transcript in annotation.transcripts for part in transcript.exons]
-        claimed = list(taken)
-        for class_name in (UTR5, UTR3, INTRON):  # each yields to those before it, asked for or not
-            excluded = Coverage(unwrapped(claimed + exons if class_name == INTRON else claimed, length))
-            own = each_base_once(merge_overlapping([p for p in parts if p.class_name == class_name]), length)
-            own = [part.narrowed(*span) for part in own for span in excluded.gaps(part.start, part.end)]
-            spans = [(part.start, part.end) for part in own]
-            claimed += spans
-            if class_name in classes:
-                segments += in_reading_order(own)
-                taken += spans
-    if NONCODING in classes:
-        segments += _noncoding_segments(name, length, taken)
-    return segments
-
-
-def paper_segments(
-    name: str, length: int, annotation: SequenceAnnotation, classes: Collection[str]
-) -> list[Segment]:
-    """Newcomb and Sayood's rule: every CDS row as it stands, and all that no CDS row covers."""
-    genes = {part: transcript.gene for transcript in annotation.transcripts for part in transcript.cds}
-    rows = sorted(genes, key=lambda part: (part.start, part.line))
-    coding = [
-        Segment(CODING, p.start % length, p.start % length + p.end - p.start, p.strand or 1, genes[p])
-        for p in rows
-    ]
-    segments = coding + _noncoding_segments(name, length, [part[:2] for part in rows])
-    return [segment for segment in segments if segment.class_name in classes]

@@ -1,141 +1,86 @@
-"""gtf-to-parents."""
+"""gtf-to-parents: the labelled segments of a whole genome, which fragments are then drawn from."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, starmap
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from cdsift.core.arrays import Bytes
-from cdsift.core.errors import InputError, UsageError
+from cdsift.core.errors import UsageError
+from cdsift.core.genetic_code import BACTERIAL, STANDARD
 from cdsift.core.wording import counted, left_out_clause
+from cdsift.datasets.annotated_genome import AnnotatedGenome
 from cdsift.datasets.labelled_records import LabelledRecord
-from cdsift.datasets.labelling import default_segments, overrunning_part, paper_segments
+from cdsift.datasets.labelling import DEFAULT_CLASSES as DEFAULT_CLASSES
+from cdsift.datasets.labelling import default_segments, paper_segments
 from cdsift.datasets.segments import Segment
-from cdsift.formats.annotations import Annotation, SequenceAnnotation
 from cdsift.formats.inputs import PathLike
-from cdsift.formats.labelled import CLASSES, CODING, NONCODING, Label, Locus, write_record
+from cdsift.formats.labelled import CLASSES, Label, Locus, write_record
 from cdsift.formats.outputs import open_output
-from cdsift.formats.records import id_of
-from cdsift.formats.sequences import read_genome
 
 Protocol = Literal["default", "paper"]
-LabelledSequence = tuple[str, Bytes, list[Segment]]
-"""A sequence's name, letters and segments."""
-DEFAULT_CLASSES = (CODING, NONCODING)
 
 # Of a genome larger than this, the paper's authors keep only the first sequences.
 PAPER_LARGE_GENOME = 100_000_000
 PAPER_SEQUENCES_KEPT = 3
 
-_SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
+
+class SegmentedSequence(NamedTuple):
+    """One sequence of a genome, with its labelled segments."""
+
+    name: str
+    letters: Bytes
+    segments: list[Segment]
 
 
-class _ParentsJob:
-    def __init__(self, annotation: Annotation, classes: Sequence[str], species: str | None) -> None:
-        self.annotation, self.classes, self.species = annotation, classes, species
-        self.left_out: Counter[str] = Counter()
-        self.segments: Counter[str] = Counter()
-        self.bases: Counter[str] = Counter()
-        self.unmatched = dict(annotation.coding_sequences)
-        self.first_names: list[str] = []
-        self.genome_bases = 0
-        self.sequences_used = 0
+def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[SegmentedSequence]:
+    """Yield every sequence, with its coding and non-coding segments by the default protocol."""
+    return _default_protocol(AnnotatedGenome(genome, annotation), DEFAULT_CLASSES)
 
-    def features_of(self, header: str, length: int) -> SequenceAnnotation | None:
-        name = id_of(header)
-        self.first_names = [*self.first_names, name][:3]
-        self.unmatched.pop(name, None)
-        self.genome_bases += length
-        features = self.annotation.pop(name)
-        if features is None:
-            self.left_out["sequences with no annotation"] += 1
-            return None
-        features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
-        if part := overrunning_part(features, length):
-            raise InputError(
-                f"a CDS ends at {part.end}, past the end of {name}, which has {length} bases; "
-                "the annotation may be for another assembly",
-                self.annotation.path,
-                part.line,
-            )
-        return features
 
-    def records(self, name: str, sequence: Bytes, segments: list[Segment]) -> Iterator[LabelledRecord]:
-        self.sequences_used += bool(segments)
-        letters = sequence.data
-        for segment in segments:
-            class_name = segment.class_name
-            self.segments[class_name] += 1
-            self.bases[class_name] += segment.end - segment.start
-            locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
-            record = f"{class_name}_{self.segments[class_name]}"
-            label = Label(record, class_name, str(locus), segment.group, segment.phase, self.species)
-            yield label, np.frombuffer(segment.letters(letters), np.uint8)
+def _default_protocol(genome: AnnotatedGenome, classes: Sequence[str]) -> Iterator[SegmentedSequence]:
+    for sequence in genome.translated_sequences():
+        yield SegmentedSequence(
+            sequence.name, sequence.letters, default_segments(sequence, classes, genome.left_out)
+        )
+        del sequence  # before the next chromosome is read
 
-    def label(self, header: str, sequence: Bytes) -> LabelledSequence:
-        name, features = id_of(header), self.features_of(header, len(sequence))
-        if features is None or not len(sequence):
-            return name, sequence, []
-        return name, sequence, default_segments(name, sequence, features, self.classes, self.left_out)
 
-    def run_default(self, genome: Iterator[tuple[str, Bytes]]) -> Iterator[LabelledRecord]:
-        for name, sequence, segments in starmap(self.label, genome):
-            yield from self.records(name, sequence, segments)
-            del sequence  # before the next chromosome is read
-
-    def run_paper(self, genome: Iterator[tuple[str, Bytes]]) -> Iterator[LabelledRecord]:
-        # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
-        waiting: list[LabelledSequence] = []
-        for header, sequence in genome:
-            name, features = id_of(header), self.features_of(header, len(sequence))
-            if features is None:
-                continue
-            if "mitochond" in header.lower():
-                self.left_out["mitochondrial sequences"] += 1
-            elif name not in self.annotation.coding_sequences:
-                self.left_out["sequences with no CDS"] += 1
-            elif self.sequences_used < PAPER_SEQUENCES_KEPT:
-                yield from self.records(
-                    name, sequence, paper_segments(name, len(sequence), features, self.classes)
-                )
-            elif self.genome_bases > PAPER_LARGE_GENOME:
-                self.left_out["later sequences of a large genome"] += 1
-            else:
-                waiting.append((name, sequence, paper_segments(name, len(sequence), features, self.classes)))
-        if self.genome_bases > PAPER_LARGE_GENOME:
-            self.left_out["later sequences of a large genome"] += len(waiting)
+def _paper_protocol(genome: AnnotatedGenome, classes: Sequence[str]) -> Iterator[SegmentedSequence]:
+    # Whether later sequences are kept depends on the genome's size, so they wait until it is known.
+    waiting = []
+    bases = 0
+    kept = 0
+    for sequence in genome.sequences():
+        bases += len(sequence.letters)
+        if sequence.annotation is None:
+            continue
+        if "mitochond" in sequence.header.lower():
+            genome.left_out["mitochondrial sequences"] += 1
+        elif sequence.name not in genome.annotation.coding_sequences:
+            genome.left_out["sequences with no CDS"] += 1
+        elif kept < PAPER_SEQUENCES_KEPT:
+            kept += 1
+            yield SegmentedSequence(sequence.name, sequence.letters, paper_segments(sequence, classes))
+        elif bases > PAPER_LARGE_GENOME:
+            genome.left_out["later sequences of a large genome"] += 1
         else:
-            for arguments in waiting:
-                yield from self.records(*arguments)
-
-    def require_matching_names(self, genome: PathLike) -> None:
-        if not self.first_names:
-            raise InputError("the genome file is empty: it has no sequences", genome)
-        if len(self.unmatched) == len(self.annotation.coding_sequences):
-            ours, theirs = ", ".join(self.first_names), ", ".join(islice(self.unmatched, 3))
-            cause = f"no sequence that has a CDS is in {genome}: the annotation names {theirs}; the genome names {ours}"
-            raise InputError(cause, self.annotation.path)
-        if self.unmatched:
-            examples = ", ".join(islice(self.unmatched, 3))
-            self.left_out[f"annotated sequences not in the genome ({examples})"] = len(self.unmatched)
-
-    def summary(self) -> str:
-        written = ", ".join(f"{self.segments[c]:,} {c} segments ({self.bases[c]:,} bp)" for c in self.classes)
-        return f"{written} from {counted(self.sequences_used, 'sequence')}{left_out_clause(self.left_out)}"
-
-
-def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[LabelledSequence]:
-    """Every sequence, with its coding and non-coding segments by the default rule."""
-    job = _ParentsJob(Annotation(annotation), DEFAULT_CLASSES, None)
-    yield from starmap(job.label, read_genome(genome))
-    job.require_matching_names(genome)
+            waiting.append(
+                SegmentedSequence(sequence.name, sequence.letters, paper_segments(sequence, classes))
+            )
+    if bases > PAPER_LARGE_GENOME:
+        genome.left_out["later sequences of a large genome"] += len(waiting)
+    else:
+        yield from waiting
 
 
 class GenomeParents:
-    """The labelled segments of an annotated genome. Each pass over it reads the files again."""
+    """The labelled segments of an annotated genome, as records. Each pass over them reads the files again.
+
+    Raises UsageError for a class that the protocol lacks. A pass raises InputError if a file cannot be read or
+    the two do not match.
+    """
 
     def __init__(
         self,
@@ -145,6 +90,8 @@ class GenomeParents:
         species: str | None = None,
         protocol: Protocol = "default",
     ) -> None:
+        if protocol not in get_args(Protocol):
+            raise UsageError(f"the protocol must be default or paper, not {protocol!r}")
         allowed = DEFAULT_CLASSES if protocol == "paper" else CLASSES
         if not classes or not set(classes) <= set(allowed):
             raise UsageError(
@@ -156,13 +103,39 @@ class GenomeParents:
         self.species = species
         self.protocol = protocol
         self.summary = ""
+        """What the last whole pass gave and left out, in one line."""
 
     def __iter__(self) -> Iterator[LabelledRecord]:
-        with_exons = not set(self.classes) <= set(DEFAULT_CLASSES)
-        job = _ParentsJob(Annotation(self.annotation, with_exons), self.classes, self.species)
-        yield from (job.run_paper if self.protocol == "paper" else job.run_default)(read_genome(self.genome))
-        job.require_matching_names(self.genome)
-        self.summary = job.summary()
+        genome = AnnotatedGenome(self.genome, self.annotation)
+        protocol = _paper_protocol if self.protocol == "paper" else _default_protocol
+        counts: Counter[str] = Counter()
+        bases: Counter[str] = Counter()
+        sequences_used = 0
+        for sequence in protocol(genome, self.classes):
+            sequences_used += bool(sequence.segments)
+            yield from self._records(sequence, counts, bases)
+            del sequence  # before the next chromosome is read
+
+        found = ", ".join(f"{counts[name]:,} {name} segments ({bases[name]:,} bp)" for name in self.classes)
+        self.summary = f"{found} from {counted(sequences_used, 'sequence')}"
+        for table, count in genome.inferred_codes.items():
+            if table not in (STANDARD.number, BACTERIAL.number):
+                self.summary += f"; genetic code {table} inferred for {counted(count, 'sequence')}"
+        self.summary += left_out_clause(genome.left_out)
+
+    def _records(
+        self, sequence: SegmentedSequence, counts: Counter[str], bases: Counter[str]
+    ) -> Iterator[LabelledRecord]:
+        letters = sequence.letters.data
+        for segment in sequence.segments:
+            class_name = segment.class_name
+            counts[class_name] += 1
+            bases[class_name] += segment.end - segment.start
+            locus = Locus(sequence.name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
+            record_id = f"{class_name}_{counts[class_name]}"
+            label = Label(record_id, class_name, str(locus), segment.group, segment.phase, self.species)
+            # A copy, as a view would keep the whole chromosome in memory.
+            yield label, np.frombuffer(bytes(segment.letters(letters)), np.uint8)
 
 
 def write_parents(
@@ -173,6 +146,7 @@ def write_parents(
     species: str | None = None,
     protocol: Protocol = "default",
 ) -> str:
+    """Write `GenomeParents` as labelled FASTA, and return the summary."""
     parents = GenomeParents(genome, annotation, classes, species, protocol)
     with open_output(output, [genome, annotation]) as stream:
         for label, letters in parents:

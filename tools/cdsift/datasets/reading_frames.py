@@ -1,72 +1,298 @@
-"""Put one transcript's CDS rows in reading order, and find the phase of each by translating them."""
+"""Translate a transcript's CDS rows, to find each gene in them, its reading frame and its stop codon."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from cdsift.core.old_codons import stop_codons
-from cdsift.datasets.segments import Segment
-from cdsift.formats.annotations import Part, Transcript
+from cdsift.core import dna
+from cdsift.core.genetic_code import STOP, GeneticCode
+from cdsift.datasets import reading_order
+from cdsift.datasets.intervals import Span
+from cdsift.datasets.segments import Segment, cut
+from cdsift.formats.annotation_links import Row, Transcript
+from cdsift.formats.annotations import SequenceAnnotation
 from cdsift.formats.labelled import CODING
 
-
-def coding_chain(transcript: Transcript, sequence: memoryview, is_circular: bool) -> list[Segment]:
-    """The CDS with its stop codon. Phases are None if it does not translate."""
-    parts = _reading_order(_with_stop_codons(transcript), len(sequence), is_circular)
-    chain = _join_abutting(parts, transcript.gene, len(sequence))
-    # The other rows' phases follow from the first one's, and providers often write them wrongly.
-    phase = max(parts[0].phase, 0)
-    exons = [segment.letters(sequence) for segment in chain]
-    spliced, ends = b"".join(exons), list(accumulate(map(len, exons)))
-    # A stop may end any part, as where two CDS share one mRNA.
-    if all(end in ends for end in _stop_codon_ends(spliced, phase, transcript.genetic_code)):
-        for segment, start in zip(chain, [0, *ends], strict=False):
-            segment.phase = (phase - start) % 3
-    return chain
+_CODON = 3
 
 
-def _with_stop_codons(transcript: Transcript) -> list[Part]:
-    outside = [
-        stop._replace(phase=-1)
-        for stop in transcript.stop_codons
-        if not any(part.start <= stop.start and stop.end <= part.end for part in transcript.cds)
-    ]
-    return list({part[:3]: part for part in transcript.cds + outside}.values())  # a repeated row counts once
+class _Codons(NamedTuple):
+    """A genetic code's codons, in the form that is quickest to look for in one gene."""
 
-
-def _reading_order(parts: list[Part], length: int, is_circular: bool) -> list[Part]:
-    if len({part.strand for part in parts}) > 1:
-        return parts  # trans-spliced: positions say nothing, and providers list the parts as they are read
-    parts = sorted(parts)
-    if len(parts) > 1 and parts[0].start == 0 and parts[-1].end == length:
-        gap, after_gap = max((parts[i].start - parts[i - 1].end, i) for i in range(1, len(parts)))
-        # GTF cannot say that a sequence is circular, but no intron takes up nine tenths of one.
-        if is_circular or gap > 0.9 * length:
-            parts = parts[after_gap:] + parts[:after_gap]
-    return parts if parts[0].strand > 0 else parts[::-1]
-
-
-def _join_abutting(parts: list[Part], gene: str, length: int) -> list[Segment]:
-    chain: list[Segment] = []
-    last = None
-    for start, end, strand, _, _ in parts:
-        start, size = start % length, end - start
-        if last is not None and last.strand == strand > 0 and last.end % length == start:
-            last.end += size
-        elif last is not None and last.strand == strand < 0 and (start + size) % length == last.start:
-            last.start, last.end = start, start + size + len(last)
-        else:
-            chain.append(last := Segment(CODING, start, start + size, strand, gene))
-    return chain
+    starts: frozenset[bytes]
+    stops: frozenset[bytes]
+    up_to_stop: re.Pattern[bytes]
+    """Matches whole codons, to the end of the first one that no gene reads through."""
 
 
 @cache
-def _up_to_stop(genetic_code: int) -> re.Pattern[bytes]:
-    return re.compile(b"(?:...)*?(?:" + b"|".join(stop_codons(genetic_code)) + b")")
+def _codons(table: int) -> _Codons:
+    code = GeneticCode.numbered(table)
+    stops = "|".join(code.codons_of(STOP)) or "(?!)"  # some codes have none
+    return _Codons(
+        starts=frozenset(codon.encode() for codon in code.starts),
+        stops=frozenset(codon.encode() for codon in code.stops),
+        up_to_stop=re.compile(f"(?:...)*?(?:{stops})".encode()),
+    )
 
 
-def _stop_codon_ends(letters: bytes, position: int, genetic_code: int) -> Iterator[int]:
-    while match := _up_to_stop(genetic_code).match(letters, position):
-        position = match.end()
-        yield position
+@dataclass(slots=True)
+class CodingSequence:
+    """The CDS of one protein, with its stop codon."""
+
+    transcript: Transcript
+    gene: str
+    rows: list[Row]
+    """In reading order."""
+    genetic_code: GeneticCode
+    phase: int
+    """Bases before the first whole codon."""
+    is_phase_known: bool
+    first_codon: bytes
+    last_codon: bytes
+    """Either is empty if the CDS starts or ends within a codon."""
+    inner_stops: list[int]
+    """The bases up to the end of each stop codon before the last codon, unless the annotation explains it."""
+
+    @property
+    def translates(self) -> bool:
+        """Whether its frame is known, and has no stop codon inside."""
+        return self.is_phase_known and not self.inner_stops
+
+    @property
+    def has_start_codon(self) -> bool:
+        return self.first_codon in _codons(self.genetic_code.number).starts
+
+    @property
+    def has_stop_codon(self) -> bool:
+        return self.last_codon in _codons(self.genetic_code.number).stops
+
+    def is_marked_partial(self, end: str) -> bool:
+        """Return whether the annotation says that its "5'" or "3'" end is missing."""
+        row = self.rows[0] if end == "5'" else self.rows[-1]
+        side = "left" if (end == "5'") == (row.strand > 0) else "right"
+        return not row.attributes.qualifiers.partial_ends.isdisjoint((end, side))
+
+    def segments(self, length: int) -> list[Segment]:
+        """Return its exons in reading order, on a sequence of this length. They have phases if it translates."""
+        segments: list[Segment] = []
+        for row in self.rows:
+            start = row.start % length
+            end = start + row.end - row.start
+            last = segments[-1] if segments and segments[-1].strand == row.strand else None
+            if last is not None and row.strand > 0 and last.end % length == start:
+                last.end += end - start
+            elif last is not None and row.strand < 0 and end % length == last.start:
+                last.end = end + len(last)
+                last.start = start
+            else:
+                segments.append(Segment(CODING, start, end, row.strand, self.gene))
+        if self.translates:
+            # The other rows' phases follow from the first one's, and providers often write them wrongly.
+            phase = self.phase
+            for segment in segments:
+                segment.phase = phase
+                phase = (phase - segment.end + segment.start) % _CODON
+        return segments
+
+    def spans(self, length: int) -> list[Span] | None:
+        """Return its exons from left to right, counting on past `length` after the origin.
+
+        Returns None if they are not read one after the other along one strand, as in trans-splicing.
+        """
+        segments = self.segments(length)
+        strand = segments[0].strand
+        is_trans_spliced = self.rows[0].attributes.qualifiers.is_trans_spliced and len(segments) > 1
+        if is_trans_spliced or any(segment.strand != strand for segment in segments):
+            return None
+        spans: list[Span] = []
+        for segment in segments[::strand]:
+            shift = length if spans and segment.start < spans[-1][0] else 0
+            if spans and segment.start + shift < spans[-1][0]:
+                return None
+            spans.append((segment.start + shift, segment.end + shift))
+        return spans if spans[-1][1] - spans[0][0] <= length else None
+
+
+class Translator:
+    """Reads the transcripts of one sequence."""
+
+    def __init__(self, letters: memoryview, annotation: SequenceAnnotation) -> None:
+        self.letters = letters
+        self.is_circular = annotation.is_circular
+        self.recoded_bases = annotation.recoded_bases
+
+    def read(self, transcript: Transcript, code: GeneticCode) -> list[CodingSequence]:
+        """Return each CDS of a transcript: mostly one, but more if it has several proteins or its id is reused."""
+        if len(transcript.cds) == 1 and not transcript.stop_codons:
+            return [self._with_stop_codon(self._translate(transcript, transcript.cds, code))]
+        found = []
+        for rows in reading_order.rows_by_protein(transcript):
+            for joined in self._in_reading_order(transcript, rows, code):
+                found += map(self._with_stop_codon, self._split_into_genes(joined))
+        if len(found) > 1:
+            _name_apart(found)
+        return found
+
+    def _in_reading_order(
+        self, transcript: Transcript, rows: list[Row], code: GeneticCode
+    ) -> list[CodingSequence]:
+        if ordered := rows if len(rows) == 1 else reading_order.stated_order(rows):
+            return [self._translate(transcript, ordered, code)]
+        forward = [row for row in rows if row.strand > 0]
+        if 0 < len(forward) < len(rows):
+            # Either two genes have one id, and each ends at a stop, or one gene is trans-spliced.
+            reverse = [row for row in rows if row.strand < 0]
+            apart = [
+                self._with_stop_codon(self._translate(transcript, reading_order.along_strand(own), code))
+                for own in (forward, reverse)
+            ]
+            if all(cds.has_stop_codon for cds in apart):
+                return apart
+            return [self._translate(transcript, rows, code)]
+
+        linear = self._translate(transcript, reading_order.along_strand(rows), code)
+        length = len(self.letters)
+        touches_ends = reading_order.touches_both_ends(rows, length)
+        if touches_ends or (self.is_circular and not _is_complete(linear)):
+            wrapped = self._translate(transcript, reading_order.across_origin(rows), code)
+            if _is_complete(wrapped) != _is_complete(linear):
+                return [wrapped if _is_complete(wrapped) else linear]
+            if touches_ends and (
+                self.is_circular or reading_order.has_gap_too_wide_for_an_intron(rows, length)
+            ):
+                return [wrapped]
+        return [linear]
+
+    def _translate(self, transcript: Transcript, rows: list[Row], code: GeneticCode) -> CodingSequence:
+        letters = b"".join([cut(self.letters, row.start, row.end, row.strand) for row in rows])
+        phase: int | None = rows[0].phase
+        if rows[0].phase < 0:
+            phase = self._find_phase(letters, rows, code, transcript.is_lone_row)
+        is_phase_known = phase is not None
+        phase = phase or 0
+        ends_in_frame = (len(letters) - phase) % _CODON == 0
+        return CodingSequence(
+            transcript,
+            transcript.gene,
+            rows,
+            code,
+            phase,
+            is_phase_known,
+            first_codon=letters[:_CODON] if phase == 0 else b"",
+            last_codon=letters[-_CODON:] if ends_in_frame else b"",
+            inner_stops=self._inner_stops(letters, rows, phase, code),
+        )
+
+    def _find_phase(
+        self, letters: bytes, rows: list[Row], code: GeneticCode, is_lone_row: bool
+    ) -> int | None:
+        """Return the phase of a CDS whose first row gives none, or None if its codons leave that open."""
+        codons = _codons(code.number)
+        has_start = letters[:_CODON] in codons.starts
+        has_stop = letters[-_CODON:] in codons.stops
+        is_whole_codons = len(letters) % _CODON == 0
+        if has_start and has_stop and is_whole_codons:
+            return 0
+        open_phases = [phase for phase in range(_CODON) if not self._inner_stops(letters, rows, phase, code)]
+        if 0 in open_phases and not is_lone_row and (has_start or is_whole_codons):
+            return 0
+        if has_stop and not is_lone_row and len(letters) % _CODON in open_phases:
+            return len(letters) % _CODON
+        # A broken gene that has a start codon may have another frame open by chance.
+        if len(open_phases) == 1 and (open_phases == [0] or not has_start):
+            return open_phases[0]
+        return None
+
+    def _inner_stops(self, letters: bytes, rows: list[Row], phase: int, code: GeneticCode) -> list[int]:
+        up_to_stop = _codons(code.number).up_to_stop
+        ends = []
+        end = phase
+        while (match := up_to_stop.match(letters, end)) and (end := match.end()) < len(letters):
+            if _position(rows, end - 1) not in self.recoded_bases:
+                ends.append(end)
+        return ends
+
+    def _with_stop_codon(self, cds: CodingSequence) -> CodingSequence:
+        """Add the stop codon that follows a CDS, where the annotation leaves it out, as Exonerate does."""
+        if not cds.last_codon or cds.has_stop_codon or not cds.translates or cds.is_marked_partial("3'"):
+            return cds
+        last = cds.rows[-1]
+        codon = bases_after(last, self.letters)
+        if codon in _codons(cds.genetic_code.number).stops:
+            if last.strand > 0:
+                cds.rows = [*cds.rows[:-1], last._replace(end=last.end + _CODON)]
+            else:
+                cds.rows = [*cds.rows[:-1], last._replace(start=last.start - _CODON)]
+            cds.last_codon = codon
+        return cds
+
+    def _split_into_genes(self, joined: CodingSequence) -> list[CodingSequence]:
+        genes = []
+        while count := self._rows_of_first_gene(joined):
+            genes.append(self._translate(joined.transcript, joined.rows[:count], joined.genetic_code))
+            joined = self._translate(joined.transcript, joined.rows[count:], joined.genetic_code)
+        return [*genes, joined]
+
+    def _rows_of_first_gene(self, cds: CodingSequence) -> int:
+        """Return how many rows come before the start of a second gene, or 0 if they all make one."""
+        codons = _codons(cds.genetic_code.number)
+        ends = accumulate(row.end - row.start for row in cds.rows)
+        for count, ((row, next_row), end) in enumerate(zip(pairwise(cds.rows), ends, strict=False), 1):
+            if cds.inner_stops:
+                is_after_stop = self._letters(row)[-_CODON:] in codons.stops
+            else:
+                is_after_stop = False
+                if (end - cds.phase) % _CODON:
+                    continue
+            # An intron starts with GT, so what starts with a stop codon is none.
+            if not is_after_stop and bases_after(row, self.letters) not in codons.stops:
+                continue
+            gap = next_row.start - row.end if row.strand > 0 else row.start - next_row.end
+            if 0 <= gap <= _CODON and next_row.end - next_row.start <= _CODON:  # the stop codon's own row
+                continue
+            if next_row.phase <= 0 and self._letters(next_row)[:_CODON] in codons.starts:
+                return count
+            if gap and cds.is_phase_known and cds.inner_stops[:1] == [end]:
+                return count
+        return 0
+
+    def _letters(self, row: Row) -> bytes:
+        return bytes(cut(self.letters, row.start, row.end, row.strand))
+
+
+def bases_after(row: Row, letters: memoryview) -> bytes:
+    """Return the three bases after a row on its strand, or fewer at the sequence's end."""
+    if row.strand > 0:
+        return bytes(letters[row.end : row.end + _CODON])
+    return dna.reverse_complement(bytes(letters[max(row.start - _CODON, 0) : row.start]))
+
+
+def _is_complete(cds: CodingSequence) -> bool:
+    return cds.translates and cds.has_start_codon and cds.has_stop_codon
+
+
+def _position(rows: list[Row], offset: int) -> int:
+    """Return the position on the sequence of the CDS's base at this offset."""
+    for row in rows:
+        if offset < row.end - row.start:
+            break
+        offset -= row.end - row.start
+    return row.start + offset if row.strand > 0 else row.end - 1 - offset
+
+
+def _name_apart(found: list[CodingSequence]) -> None:
+    """Give a gene name of its own to each CDS of one transcript that is not an isoform of one before it."""
+    found.sort(key=lambda cds: min(cds.rows).start)
+    gene = found[0].gene
+    gene_end = max(found[0].rows).end
+    strand = found[0].rows[0].strand
+    for cds in found[1:]:
+        start = min(cds.rows).start
+        if start >= gene_end or cds.rows[0].strand != strand:
+            gene = f"{cds.gene}@{start + 1}"
+        cds.gene = gene
+        gene_end = max(gene_end, max(cds.rows).end)
+        strand = cds.rows[0].strand

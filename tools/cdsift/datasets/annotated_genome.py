@@ -1,0 +1,205 @@
+"""Read a genome together with its annotation, one sequence at a time."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from cdsift.core.arrays import Bytes
+from cdsift.core.errors import InputError
+from cdsift.core.genetic_code import STANDARD, GeneticCode
+from cdsift.datasets.code_fitting import fitting_code
+from cdsift.datasets.reading_frames import CodingSequence, Translator, bases_after
+from cdsift.formats.annotation_links import Transcript
+from cdsift.formats.annotations import Annotation, SequenceAnnotation, stated_code
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.records import id_of
+from cdsift.formats.sequences import read_genome
+
+_SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
+_NAMES_SHOWN = 3
+# The genome's genetic code is judged from its first sequences, up to either of these.
+_SAMPLE_TRANSCRIPTS = 200
+_SAMPLE_BASES = 5_000_000
+_MOST_LONE_EXONS_SHARE = 0.2
+_SPLICE_DONOR = b"GT"
+
+
+@dataclass
+class GenomeSequence:
+    """One sequence of a genome, with what the annotation says of it."""
+
+    header: str
+    letters: Bytes
+    annotation: SequenceAnnotation | None
+    """None if the file has no row for it."""
+    coding: list[CodingSequence] = field(default_factory=list)
+    """The CDS of all transcripts that have no `reason_to_leave_out`, once they are translated."""
+    inferred_code: GeneticCode | None = None
+    """The code that fits the CDS which state none, if there are any."""
+
+    @property
+    def name(self) -> str:
+        return id_of(self.header)
+
+
+def reason_to_leave_out(transcript: Transcript) -> str | None:
+    """Return why a transcript's CDS is neither coding nor non-coding, in the words of the summary, or None."""
+    if transcript.is_pseudogene:
+        return "CDS of pseudogenes"
+    if transcript.is_noncoding_rna:
+        return "CDS of non-coding RNA genes"
+    if not all(row.strand for row in transcript.cds + transcript.stop_codons):
+        return "CDS with no strand"
+    return None
+
+
+class AnnotatedGenome:
+    """One pass over a genome and its annotation, by either `sequences` or `translated_sequences`.
+
+    Both raise InputError if a file cannot be read or the two do not match, which may be only at their end.
+    """
+
+    def __init__(self, genome: PathLike, annotation: PathLike) -> None:
+        self.genome = genome
+        self.annotation = Annotation(annotation)
+        if not self.annotation.coding_sequences:
+            raise InputError("the annotation has no CDS row, so nothing can be labelled coding", annotation)
+        self.left_out: Counter[str] = Counter()
+        """What was in only one of the files, by reason."""
+        self.inferred_codes: Counter[int] = Counter()
+        """The number of sequences whose CDS state no genetic code, by the table that fits them."""
+        self._unmatched = dict(self.annotation.coding_sequences)
+        self._first_names: list[str] = []
+
+    def sequences(self) -> Iterator[GenomeSequence]:
+        """Yield every sequence of the genome."""
+        for header, letters in read_genome(self.genome):
+            sequence = match_annotation(self.annotation, header, letters)
+            self._unmatched.pop(sequence.name, None)
+            if len(self._first_names) < _NAMES_SHOWN:
+                self._first_names.append(sequence.name)
+            if sequence.annotation is None:
+                self.left_out["sequences with no annotation"] += 1
+            yield sequence
+            del sequence, letters  # before the next chromosome is read
+        self._require_matching_names()
+
+    def translated_sequences(self) -> Iterator[GenomeSequence]:
+        """Yield every sequence of the genome, with its `coding`. Raises InputError if exons are not linked."""
+        sequences = self.sequences()
+        first_sequences, code = _sample_genetic_code(sequences)
+        cds_count = 0
+        lone_exon_lines = []
+        while sequence := first_sequences.popleft() if first_sequences else next(sequences, None):
+            translate_sequence(sequence, code)
+            if sequence.inferred_code:
+                self.inferred_codes[sequence.inferred_code.number] += 1
+            cds_count += len(sequence.coding)
+            lone_exon_lines += _lone_exon_lines(sequence)
+            yield sequence
+            del sequence
+        if cds_count > 1 and len(lone_exon_lines) > _MOST_LONE_EXONS_SHARE * cds_count:
+            raise InputError(
+                f"CDS rows cannot be linked into genes: {len(lone_exon_lines):,} look like exons, but share no "
+                "Parent, transcript_id, locus_tag or protein_id, and lie in no gene row",
+                self.annotation.path,
+                min(lone_exon_lines),
+            )
+
+    def _require_matching_names(self) -> None:
+        if not self._first_names:
+            raise InputError("the genome file is empty: it has no sequences", self.genome)
+        unmatched = ", ".join(islice(self._unmatched, _NAMES_SHOWN))
+        if len(self._unmatched) == len(self.annotation.coding_sequences):
+            raise InputError(
+                f"no sequence that has a CDS is in the genome: the annotation names {unmatched}; "
+                f"the genome names {', '.join(self._first_names)} ({self.genome})",
+                self.annotation.path,
+            )
+        if self._unmatched:
+            self.left_out[f"annotated sequences not in the genome ({unmatched})"] = len(self._unmatched)
+
+
+def match_annotation(annotation: Annotation, header: str, letters: Bytes) -> GenomeSequence:
+    """Return a sequence with its features, which the annotation gives up. Raises InputError if a CDS does not fit."""
+    name = id_of(header)
+    length = len(letters)
+    features = annotation.pop(name)
+    if features is None:
+        return GenomeSequence(header, letters, None)
+    features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
+
+    limit = 2 * length if features.is_circular else length
+    rows = (row for transcript in features.transcripts for row in transcript.cds + transcript.stop_codons)
+    if overrunning := [row for row in rows if row.end > limit or row.end - row.start > length]:
+        row = min(overrunning, key=lambda row: row.line)
+        cause = f"a CDS ends at {row.end}, past the end of {name}, which has {length} bases"
+        advice = "the annotation may be for another assembly"
+        if not features.is_circular:
+            advice += ". If the sequence is circular, add [topology=circular] to its FASTA header"
+        raise InputError(f"{cause}; {advice}", annotation.path, row.line)
+    return GenomeSequence(header, letters, features)
+
+
+def translate_sequence(sequence: GenomeSequence, usual_code: GeneticCode) -> None:
+    """Fill in a sequence's `coding`. CDS that state no genetic code are read by the usual one, if it fits them."""
+    unstated = []
+    for translator, transcript in _usable_transcripts(sequence):
+        if transcript.translation_table:
+            sequence.coding += translator.read(transcript, stated_code(transcript.translation_table))
+        else:
+            unstated.append((translator, transcript))
+    if unstated:
+        # An organelle or a contig of another species may differ from the rest.
+        found = _read_all(unstated, usual_code)
+        sample = unstated[:_SAMPLE_TRANSCRIPTS]
+        code = fitting_code(found[: len(sample)], usual_code, lambda other: _read_all(sample, other))
+        sequence.coding += found if code is usual_code else _read_all(unstated, code)
+        sequence.inferred_code = code
+
+
+def _usable_transcripts(sequence: GenomeSequence) -> list[tuple[Translator, Transcript]]:
+    if sequence.annotation is None:
+        return []
+    translator = Translator(sequence.letters.data, sequence.annotation)
+    return [
+        (translator, transcript)
+        for transcript in sequence.annotation.transcripts
+        if transcript.cds and not reason_to_leave_out(transcript)
+    ]
+
+
+def _read_all(transcripts: list[tuple[Translator, Transcript]], code: GeneticCode) -> list[CodingSequence]:
+    return [cds for translator, transcript in transcripts for cds in translator.read(transcript, code)]
+
+
+def _sample_genetic_code(sequences: Iterator[GenomeSequence]) -> tuple[deque[GenomeSequence], GeneticCode]:
+    """Take the first sequences. Return them, and the code that fits their CDS: one contig may have too few."""
+    taken: deque[GenomeSequence] = deque()
+    sample: list[tuple[Translator, Transcript]] = []
+    bases = 0
+    for sequence in sequences:
+        taken.append(sequence)
+        bases += len(sequence.letters)
+        unstated = [pair for pair in _usable_transcripts(sequence) if not pair[1].translation_table]
+        sample += unstated[:_SAMPLE_TRANSCRIPTS]
+        if len(sample) >= _SAMPLE_TRANSCRIPTS or bases >= _SAMPLE_BASES:
+            break
+    return taken, fitting_code(_read_all(sample, STANDARD), STANDARD, lambda code: _read_all(sample, code))
+
+
+def _lone_exon_lines(sequence: GenomeSequence) -> list[int]:
+    lone = [cds for cds in sequence.coding if cds.transcript.is_lone_row]
+    return [cds.rows[0].line for cds in lone if _seems_to_go_on(cds, sequence.letters.data)]
+
+
+def _seems_to_go_on(cds: CodingSequence, letters: memoryview) -> bool:
+    """Return whether a CDS of one row looks like an exon that another should follow."""
+    if cds.has_stop_codon or cds.is_marked_partial("3'"):
+        return False
+    following = bases_after(cds.rows[0], letters)
+    if cds.rows[0].attributes.id:  # an ID of its own says that it is a whole feature, so more proof is needed
+        return following.startswith(_SPLICE_DONOR) and not cds.inner_stops
+    return len(following) == 3  # or the sequence ends first
