@@ -1,43 +1,64 @@
-"""Score sequences with the frame-aware model."""
+"""The frame-aware model: a network that weighs a sequence's six reading frames against its not coding."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
-from cdsift.calling.codons import READINGS, READINGS_SEEN_FROM, TURN_OF_READING
-from cdsift.calling.evidence import LONGEST_WHOLE, REFEREED_LENGTHS, inputs_of, tandem_repeats
+from cdsift.calling.adjustments import lower_tandem_repeats, ranking_shift
+from cdsift.calling.cds import place_cds
+from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
+from cdsift.calling.constants import VERSION_1, Constants
+from cdsift.calling.frames import ABSOLUTE_FRAME, FRAMES, RELATIVE_FRAME
 from cdsift.calling.network import Network
+from cdsift.calling.network_inputs import network_inputs
 from cdsift.calling.splice_sites import SITE_WIDTH
-from cdsift.calling.stretches import complete_frames, spans_to_judge
-from cdsift.calling.tables import UNITS_A_NAT, Tables
-from cdsift.calling.tallies import PAIR_ODDS, Tallies, reverse_comes_first
+from cdsift.calling.stretches import best_stretches
+from cdsift.calling.tables import Tables
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
-from cdsift.core.old_codons import TAA, TAG, TGA, stop_mask
 from cdsift.formats.model_file import Document, finite_array
-from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, Scores, Stretches, Training
+from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
 from cdsift.models.workspace import Workspace
 
 _ROWS_AT_ONCE = 16_384
-"""With fewer, threads lose time handing the interpreter's lock to and fro."""
-_FEWEST_TRIPLETS = 12
-_REPEAT_NATS = 10
-_TYPICAL_NATS, _MOST_TYPICAL_NATS, _TYPICAL_WEIGHT = 5, 45, 0.15
-_SURE_NATS, _LOST_IF_BROKEN = 1, 0.6
-_CLOSE_NATS, _HOPELESS_NATS = 1, -4
-"""The referee is asked where two readings are this close, unless even the better one is this unlikely."""
+"""With fewer, threads lose time handing the interpreter's lock to and fro. No result depends on it."""
 
 
-def _ranking_shift(odds: Floats, inputs: Floats, tallies: Tallies) -> Floats:
-    """Among its surest calls, the network has had few errors to learn from, and ranks poorly.
+@dataclass(frozen=True)
+class FrameOdds:
+    """What the network says of each of some sequences."""
 
-    Typical codons move a call up. A stop codon in the likeliest frame, as in the remnant of a gene, moves it down.
-    """
-    pair_nats = tallies.sums[np.arange(len(inputs)), PAIR_ODDS, tallies.likeliest] / UNITS_A_NAT
-    bonus = _TYPICAL_WEIGHT * (pair_nats.clip(_TYPICAL_NATS, _MOST_TYPICAL_NATS) - _TYPICAL_NATS)
-    # Genomes that read TGA as tryptophan are poor in GC.
-    is_broken = (inputs[:, TAA] + inputs[:, TAG] + inputs[:, TGA] * (tallies.gc >= 0.5)) > 0
-    return np.where(is_broken, -_LOST_IF_BROKEN * np.maximum(odds.max(axis=0) - _SURE_NATS, 0), bonus)
+    odds: Floats
+    """By relative frames by sequences: log odds against non-coding, or NaN if too few bases are known."""
+    reference_frames: Ints
+    """On the sequences as they were given."""
+    triplets: Ints
+    gc_shares: Floats
+
+    @property
+    def frames(self) -> Ints:
+        """The frame that each of `odds` is for."""
+        return ABSOLUTE_FRAME[self.reference_frames].T
+
+
+def _log_sum(odds: Floats) -> Floats:
+    highest = odds.max(axis=0)
+    return highest + np.log(np.exp(odds - highest).sum(axis=0))
+
+
+def _odds_on(strand: ScoredStrand, found: FrameOdds) -> Floats:
+    """Each frame's log odds, when genes are wanted on this strand."""
+    if strand == "both":
+        return found.odds
+    is_forward = found.frames < 3
+    # The forward frames take the prior of both strands.
+    odds = np.where(is_forward, found.odds + np.float32(np.log(2)), -np.inf)
+    if strand == "forward":
+        # A gene on the other strand explains the sequence as well as ever, and now sides with non-coding DNA.
+        reverse_odds = _log_sum(np.where(is_forward, -np.inf, np.nan_to_num(found.odds)))
+        odds -= np.logaddexp(0, reverse_odds)
+    return odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,104 +69,147 @@ class FrameModel(Model):
     finds_stretches = True
     tables: Tables
     network: Network
-    """Its outputs are the six readings, as turned, and then non-coding."""
-    referee: Network
-    """Larger and slower. It has only the six readings, and settles close calls between them."""
+    """Its outputs are the six relative frames, and then non-coding."""
+    tie_breaker: Network
+    """Larger and slower. It has only the six frames, and chooses between those that `network` finds close."""
     splice_sites: Floats | None
-    """Positions by bases, for scanning genomes. None if the training species had no introns."""
+    """Each base's share, by positions by bases, for scanning genomes. None if the training species had no introns."""
 
-    def _settle_close_calls(self, odds: Floats, record_lengths: Ints, tallies: Tallies) -> None:
-        """Moves the best odds to the reading that both networks prefer, which leaves their sum as it was."""
+    @property
+    def constants(self) -> Constants:
+        return self.tables.constants
+
+    def probability(self, log_odds: Floats) -> Floats:
+        """Return the chance of coding. It is never quite 1, as some non-coding DNA looks just like a gene."""
+        lookalikes = self.constants.lookalike_share
+        odds = np.exp(np.minimum(log_odds, 50))  # the result is at its limit long before this would overflow
+        return odds / (odds + (1 - lookalikes) + lookalikes * odds)
+
+    def _break_ties(self, odds: Floats, statistics: CodonStatistics, record_lengths: Ints) -> None:
+        """Moves the best odds to the frame that both networks prefer, which leaves their sum as it was."""
+        rule = self.constants.tie_break
         best = odds.max(axis=0)
-        is_close = ((odds > best - _CLOSE_NATS).sum(axis=0) > 1) & (best > _HOPELESS_NATS)
-        rows = np.flatnonzero(is_close & (record_lengths < REFEREED_LENGTHS.stop))
-        votes, readings = odds[:, rows], READINGS_SEEN_FROM[tallies.likeliest[rows]].T
+        is_tied = (odds > best - rule.within_nats).sum(axis=0) > 1
+        rows = np.flatnonzero(is_tied & (best > rule.above_nats) & (record_lengths <= rule.longest_record))
+        votes = odds[:, rows]
+        frames = ABSOLUTE_FRAME[statistics.likeliest_frames[rows]].T
         leaders = np.argsort(-votes, axis=0, kind="stable")[:2]
-        # A network sees best the reading that it is turned to, so each leader gets its turn.
-        for reading in np.take_along_axis(readings, leaders, axis=0):
-            logits = self.referee.logits(inputs_of(tallies, rows, reading, record_lengths))
-            votes += np.take_along_axis(logits, TURN_OF_READING[reading, readings], axis=0)
+        # A network judges its reference frame best, so each of the two leaders is made that in turn.
+        for reference in np.take_along_axis(frames, leaders, axis=0):
+            inputs = network_inputs(statistics, rows, reference, record_lengths, self.constants)
+            votes += np.take_along_axis(self.tie_breaker.logits(inputs), RELATIVE_FRAME[reference, frames], 0)
         winners = votes.argmax(axis=0)
-        odds[leaders[0], rows], odds[winners, rows] = odds[winners, rows], best[rows]
+        odds[leaders[0], rows] = odds[winners, rows]
+        odds[winners, rows] = best[rows]
 
-    def _weigh(self, spans: Sequences, record_lengths: Ints, tallies: Tallies, is_ranked: bool) -> Floats:
-        """Readings by spans, turned to the likeliest: log odds against non-coding."""
-        inputs = inputs_of(tallies, np.arange(len(spans)), tallies.likeliest, record_lengths)
+    def _adjusted_odds(
+        self, stretches: Sequences, statistics: CodonStatistics, record_lengths: Ints, for_ranking: bool
+    ) -> Floats:
+        rows = np.arange(len(stretches))
+        inputs = network_inputs(statistics, rows, statistics.likeliest_frames, record_lengths, self.constants)
         logits = self.network.logits(inputs)
-        odds = logits[:-1] - logits[-1]
-        self._settle_close_calls(odds, record_lengths, tallies)
-        if is_ranked:
-            odds += _ranking_shift(odds, inputs, tallies)
-        # The network has seen repeats, but the repeat of a unit that looks coding can still sway it.
-        repeats = tandem_repeats(spans, inputs)
-        odds[:, repeats] -= np.maximum(odds[:, repeats].max(axis=0) + _REPEAT_NATS, 0)
+        odds = logits[:FRAMES] - logits[FRAMES]
+        self._break_ties(odds, statistics, record_lengths)
+        if for_ranking:
+            odds += ranking_shift(odds, inputs, statistics, self.constants)
+        lower_tandem_repeats(odds, inputs, stretches, self.constants)
         return odds
 
-    def turned_odds(
-        self, spans: Sequences, record_lengths: Ints, reverse_first: Mask, is_ranked: bool = False
-    ) -> tuple[Floats, Ints, Ints]:
-        """Each reading's log odds against non-coding, by spans; the reading to which each was turned; its triplets."""
-        odds = np.empty((READINGS, len(spans)), np.float32)
-        readings, triplets = np.empty((2, len(spans)), np.int64)
-        familiar = np.minimum(record_lengths, np.maximum(spans.lengths, self.training.longest))
-        for first in range(0, len(spans), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            tallies = Tallies.of(spans[rows], reverse_first[rows], self.tables)
-            odds[:, rows] = self._weigh(spans[rows], familiar[rows], tallies, is_ranked)
-            readings[rows], triplets[rows] = tallies.as_given(tallies.likeliest), tallies.triplets
-        odds[:, triplets < _FEWEST_TRIPLETS] = np.nan
+    def frame_odds(
+        self, stretches: Sequences, record_lengths: Ints, is_flipped: Mask, for_ranking: bool = False
+    ) -> FrameOdds:
+        """Return the log odds of each stretch's six frames.
+
+        `record_lengths` are those of the records in which the stretches were the best, and `is_flipped` is from
+        `needs_flipping`. `for_ranking` applies the constants' Ranking.
+        """
+        count = len(stretches)
+        found = FrameOdds(
+            odds=np.empty((FRAMES, count), np.float32),
+            reference_frames=np.empty(count, np.int64),
+            triplets=np.empty(count, np.int64),
+            gc_shares=np.empty(count),
+        )
         # The network allows for the lengths that it was trained on. Past those, chance grows in proportion.
-        if (record_lengths > familiar).any():
-            odds -= np.log(np.maximum(record_lengths, 1) / np.maximum(familiar, 1))
-        return odds, readings, triplets
+        familiar = np.minimum(record_lengths, np.maximum(stretches.lengths, self.training.longest))
+        length_costs = np.log(np.maximum(record_lengths, 1) / np.maximum(familiar, 1))
+        for first in range(0, count, _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            statistics = CodonStatistics.of(stretches[rows], is_flipped[rows], self.tables)
+            odds = self._adjusted_odds(stretches[rows], statistics, familiar[rows], for_ranking)
+            found.odds[:, rows] = odds - length_costs[rows]
+            found.reference_frames[rows] = statistics.flip_frames(statistics.likeliest_frames)
+            found.triplets[rows] = statistics.triplets
+            found.gc_shares[rows] = statistics.gc_shares
+        found.odds[:, found.triplets < self.constants.inputs.fewest_triplets] = np.nan
+        return found
 
     def score(self, workspace: Workspace, both_strands: bool = True) -> Scores:
+        return self._score(workspace, "both" if both_strands else "forward")
+
+    def score_given_strand(self, workspace: Workspace) -> Scores:
+        return self._score(workspace, "given")
+
+    def _score(self, workspace: Workspace, strand: ScoredStrand) -> Scores:
         sequences = workspace.sequences
-        lengths, reverse_first = sequences.lengths, reverse_comes_first(sequences)
-        spans = spans_to_judge(sequences, reverse_first, self.tables, both_strands)
-        odds, turned_to, triplets = self.turned_odds(spans, lengths, reverse_first, is_ranked=True)
-        if not both_strands:
-            odds = np.where(READINGS_SEEN_FROM[turned_to].T < 3, odds + np.float32(np.log(2)), -np.inf)
-        highest = odds.max(axis=0)
-        score = (highest + np.log(np.exp(odds - highest).sum(axis=0))).astype(float).round(SCORE_DECIMALS)
+        is_flipped = needs_flipping(sequences)
+        stretches = best_stretches(sequences, is_flipped, self.tables, strand == "both")
+        found = self.frame_odds(stretches, sequences.lengths, is_flipped, for_ranking=True)
+        odds = _odds_on(strand, found)
+        score = _log_sum(odds).astype(float).round(SCORE_DECIMALS)
         is_scored = ~np.isnan(score)
 
-        is_reverse, lane = np.divmod(READINGS_SEEN_FROM[turned_to, odds.argmax(axis=0)], 3)
-        starts = spans.starts - sequences.starts + lane
-        ends = starts + (spans.lengths - lane) // 3 * 3
-        frame = np.where(is_reverse, lengths - starts, starts) % 3
-        if len(long := np.flatnonzero((lengths > LONGEST_WHOLE) & (score > 0))):
-            is_stop = stop_mask(workspace.genetic_code)
-            starts[long], ends[long] = complete_frames(
-                sequences[long], is_reverse[long] > 0, is_stop, starts[long], ends[long]
-            )
-        calls = self.calls(score, triplets + 2)
+        best_frames = ABSOLUTE_FRAME[found.reference_frames, odds.argmax(axis=0)]
+        is_reverse = best_frames >= 3
+        offsets = best_frames % 3
+        starts = stretches.starts - sequences.starts + offsets
+        ends = starts + (stretches.lengths - offsets) // 3 * 3
+        phases = np.where(is_reverse, sequences.lengths - starts, starts) % 3
+        spans = place_cds(
+            sequences,
+            starts,
+            ends,
+            is_reverse,
+            score > 0,
+            found.gc_shares,
+            self.tables,
+            workspace.genetic_code,
+        )
         return Scores(
-            score,
-            calls,
-            (1 - 2 * is_reverse) * is_scored,
-            np.where(is_scored, frame, NO_FRAME),
-            Stretches(starts, ends),
+            score=score,
+            call=self.calls(score, known_bases=found.triplets + 2),
+            strand=np.where(is_scored, np.where(is_reverse, -1, 1), 0),
+            frame=np.where(is_scored, phases, NO_FRAME),
+            probability=self.probability(score),
+            spans=spans,
         )
 
     def parameters(self) -> Document:
         return {
-            "tables": asdict(self.tables),
-            "network": asdict(self.network),
-            "referee": asdict(self.referee),
+            "constants": msgspec.to_builtins(self.constants),
+            "tables": self.tables.to_document(),
+            "network": self.network.to_document(),
+            "tie_breaker": self.tie_breaker.to_document(),
             "splice_sites": [] if self.splice_sites is None else self.splice_sites,
         }
 
     @classmethod
     def from_parameters(cls, name: str, training: Training, document: Document) -> "FrameModel":
-        sites = (
-            None if document["splice_sites"] == [] else finite_array(document["splice_sites"], SITE_WIDTH, 4)
-        )
+        constants = msgspec.convert(document["constants"], Constants)
+        splice_sites = None
+        if document["splice_sites"] != []:
+            splice_sites = finite_array(document["splice_sites"], SITE_WIDTH, 4)
+            if not ((splice_sites >= 0) & (splice_sites <= 1)).all():
+                raise ValueError("splice_sites must be shares")
         return cls(
             name,
             training,
-            Tables.from_document(document["tables"]),
-            Network.from_document(document["network"], READINGS + 1),
-            Network.from_document(document["referee"], READINGS),
-            sites,
+            Tables.from_document(constants, document["tables"]),
+            Network.from_document(constants.units, document["network"], FRAMES + 1),
+            Network.from_document(constants.units, document["tie_breaker"], FRAMES),
+            splice_sites,
         )
+
+    @classmethod
+    def from_version_1(cls, document: Document) -> Document:
+        return {**document, "constants": msgspec.to_builtins(VERSION_1), "tie_breaker": document["referee"]}

@@ -9,56 +9,61 @@ from functools import cached_property
 
 import numpy as np
 
-from cdsift.calling.evidence import INPUTS, STEPS_A_UNIT
+from cdsift.calling import network_kernels
+from cdsift.calling.constants import Units
+from cdsift.calling.network_inputs import INPUTS
+from cdsift.calling.tables import whole_numbers
 from cdsift.core.arrays import Floats, Ints
-from cdsift.core.compiled import LeanLoop
-from cdsift.formats.model_file import Document, finite_array
-
-_WEIGHT_STEPS = 512
-
-
-@LeanLoop
-def _activate(sums: Floats, biases: Floats) -> None:
-    for row in range(len(sums)):
-        for unit in range(len(biases)):
-            sums[row, unit] = np.rint(max(sums[row, unit] + biases[unit], np.float32(0)))
+from cdsift.formats.model_file import Document
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """Fully connected layers with rectifiers between them."""
+
+    units: Units
     weights: list[Ints]
+    """For each layer, by its inputs by its outputs, in weight steps."""
     biases: list[Ints]
+    """In input steps."""
 
     @classmethod
-    def rounded(cls, weights: list[Floats], biases: list[Floats]) -> "Network":
-        def on_grid(layers: list[Floats], steps: int) -> list[Ints]:
-            return [np.rint(layer * steps).astype(np.int64) for layer in layers]
-
-        return cls(on_grid(weights, _WEIGHT_STEPS), on_grid(biases, STEPS_A_UNIT))
+    def rounded(cls, units: Units, weights: list[Floats], biases: list[Floats]) -> "Network":
+        """Return the nearest network that lies on the grid."""
+        return cls(
+            units,
+            [np.rint(layer * units.weight_steps).astype(np.int64) for layer in weights],
+            [np.rint(layer * units.input_steps).astype(np.int64) for layer in biases],
+        )
 
     @cached_property
     def _layers(self) -> list[tuple[Floats, Floats]]:
-        pairs = zip(self.weights, self.biases, strict=True)
         return [
-            ((weights / _WEIGHT_STEPS).astype(np.float32), biases.astype(np.float32))
-            for weights, biases in pairs
+            ((weights / self.units.weight_steps).astype(np.float32), biases.astype(np.float32))
+            for weights, biases in zip(self.weights, self.biases, strict=True)
         ]
 
     def logits(self, inputs: Floats) -> Floats:
-        """Outputs by sequences."""
-        *hidden, (last_weights, last_biases) = self._layers
-        for weights, biases in hidden:
-            inputs = inputs @ weights
-            _activate.over(inputs.size // 4)(inputs, biases)
-        return (last_weights.T @ inputs.T + last_biases[:, None]) / STEPS_A_UNIT
+        """Return, by outputs by sequences, the logits of inputs that are by sequences by INPUTS."""
+        activations = inputs
+        for weights, biases in self._layers[:-1]:
+            activations = activations @ weights
+            network_kernels.activate(activations, biases)
+        weights, biases = self._layers[-1]
+        return (weights.T @ activations.T + biases[:, None]) / self.units.input_steps
+
+    def to_document(self) -> Document:
+        return {"weights": self.weights, "biases": self.biases}
 
     @classmethod
-    def from_document(cls, document: Document, outputs: int) -> "Network":
-        network, width = cls([], []), INPUTS
+    def from_document(cls, units: Units, document: Document, outputs: int) -> "Network":
+        """Raises KeyError, TypeError or ValueError if the document is damaged."""
+        network = cls(units, [], [])
+        width = INPUTS
         for weights, biases in zip(document["weights"], document["biases"], strict=True):
-            network.weights.append(finite_array(weights, width, -1).astype(np.int64))
+            network.weights.append(whole_numbers(weights, width, -1))
             width = network.weights[-1].shape[1]
-            network.biases.append(finite_array(biases, width).astype(np.int64))
+            network.biases.append(whole_numbers(biases, width))
         if width != outputs:
             raise ValueError(f"the network has {width} outputs, not {outputs}")
         return network

@@ -3,9 +3,11 @@ from typing import Annotated
 
 import typer
 
-from cdsift.calling.scoring import Extracts, GeneticCode, write_scores
+from cdsift.calling.scoring import Extracts, write_scores
 from cdsift.cli import options
 from cdsift.cli.tool import tool
+from cdsift.core.genetic_code import STANDARD
+from cdsift.models.interface import ScoredStrand
 
 
 @tool(
@@ -23,19 +25,25 @@ def app(
             metavar="FILE", help="A model file. Repeat it to apply several.", show_default="the bundled model"
         ),
     ] = None,
-    strand: options.Strands = "both",
+    strand: Annotated[
+        ScoredStrand,
+        typer.Option(
+            help="Where genes may lie. forward, for stranded data, counts one on the other strand against a record;"
+            " given ignores the other strand, as the papers do."
+        ),
+    ] = "both",
     coding_fasta: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the records called coding.")
     ] = None,
-    proteins: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write their coding stretches, translated.")
-    ] = None,
+    proteins: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write their proteins.")] = None,
     genetic_code: Annotated[
-        GeneticCode,
+        int,
         typer.Option(
-            help="For translating, and for where a stretch ends: 1 and 11 stop at TGA, and 4 reads it as W."
+            metavar="N",
+            help="The NCBI table by which a CDS starts, stops and is translated: 11 for bacteria and archaea,"
+            " 4 for Mycoplasma. It changes no score.",
         ),
-    ] = "1",
+    ] = STANDARD.number,
     scores_only: Annotated[
         bool,
         typer.Option("--scores-only", help="Write only the scores, which keeps many models' table small."),
@@ -50,5 +58,6 @@ def app(
         strand,
         scores_only,
         threads,
-        Extracts(coding_fasta, proteins, int(genetic_code)),
+        Extracts(coding_fasta, proteins),
+        genetic_code,
     )

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from cdsift.calling.training.files import write_frame_model
-from cdsift.calling.training.train import FrameSettings
+from cdsift.calling.training.train import FEWEST_EXAMPLES, FrameSettings
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.core import limits
@@ -22,7 +22,7 @@ def app(
     examples: Annotated[
         int,
         typer.Option(
-            min=2000,
+            min=FEWEST_EXAMPLES,
             max=limits.MAX_FRAME_EXAMPLES,
             metavar="N",
             help="Windows to train on. A million take 2.5 GB.",

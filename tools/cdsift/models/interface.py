@@ -3,31 +3,36 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
+import msgspec
 import numpy as np
 
-from cdsift.core.arrays import Floats, Ints
+from cdsift.core.arrays import Bytes, Floats, Ints, Mask
 from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import Examples
 from cdsift.formats.model_file import Document
 from cdsift.models.workspace import Workspace
 
 SCORE_DECIMALS = 4
-POSITIVE, NEGATIVE, UNCERTAIN = 0, 1, 2
+POSITIVE, NEGATIVE, UNCERTAIN = range(3)
 NO_FRAME = -1
-_LOOKALIKE_SHARE = 0.03
+
+ScoredStrand = Literal["both", "forward", "given"]
+"""Where genes are wanted. "forward" counts one on the other strand against a sequence, and "given" ignores it."""
+Size = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 def require_model_name(name: str | None) -> None:
+    """Raise UsageError if tables could not tell a model of this name from others."""
     if "@" in (name or ""):
         raise UsageError("a model's name cannot hold '@', which parts it from the species in tables")
 
 
 def probability(log_odds: Floats) -> Floats:
-    """Never quite 1, as some DNA that is annotated as non-coding looks just like a gene."""
+    """For the old scan's BED scores only."""
     odds = np.exp(np.minimum(log_odds, 50))
-    return odds / (odds + (1 - _LOOKALIKE_SHARE) + _LOOKALIKE_SHARE * odds)
+    return odds / (odds + (1 - 0.03) + 0.03 * odds)
 
 
 @dataclass(frozen=True)
@@ -36,44 +41,40 @@ class Training:
 
     classes: tuple[str, str]
     """Positive, then negative."""
-    counts: tuple[int, int]
+    counts: tuple[Size, Size]
     species: tuple[str, ...]
-    shortest: int
-    longest: int
+    shortest: Size
+    longest: Size
+    """The lengths of the examples, in bases."""
     settings: dict[str, Any]
+    least_share_of_shortest: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.5
+    """A sequence with fewer known bases than this share of `shortest` is not called."""
 
     @classmethod
     def describe(cls, examples: Examples, **settings: Any) -> "Training":
+        """Return the record of training on `examples` with these settings."""
         counts = Counter(label.class_name for label in examples.labels)
         return cls(
-            examples.classes,
-            (counts[examples.classes[0]], counts[examples.classes[1]]),
-            tuple(sorted({label.species for label in examples.labels if label.species})),
-            int(examples.lengths.min()),
-            int(examples.lengths.max()),
-            settings,
-        )
-
-    @classmethod
-    def from_document(cls, document: Document) -> "Training":
-        positive, negative = map(str, document["classes"])
-        positives, negatives = map(int, document["counts"])
-        return cls(
-            (positive, negative),
-            (positives, negatives),
-            tuple(map(str, document["species"])),
-            int(document["shortest"]),
-            int(document["longest"]),
-            dict(document["settings"]),
+            classes=examples.classes,
+            counts=(counts[examples.classes[0]], counts[examples.classes[1]]),
+            species=tuple(sorted({label.species for label in examples.labels if label.species})),
+            shortest=int(examples.lengths.min()),
+            longest=int(examples.lengths.max()),
+            settings=settings,
         )
 
 
 @dataclass(frozen=True)
-class Stretches:
-    """The whole codons on which each score rests, as offsets on the sequence as given."""
+class CodingSpans:
+    """Where each sequence's CDS lies; or, if it scores as non-coding, the stretch that came nearest to being one."""
 
     starts: Ints
     ends: Ints
+    """Offsets on the sequence as given, a whole number of codons apart. A stop codon lies inside them."""
+    has_start: Mask
+    has_stop: Mask
+    doubtful_stops: Bytes
+    """The index of a stop codon beside the CDS beyond which the frame still looks coding, or UNKNOWN_CODON."""
 
 
 @dataclass(frozen=True)
@@ -88,16 +89,18 @@ class Scores:
     """1, -1, or 0 where the model cannot tell."""
     frame: Ints
     """Bases before the first whole codon on that strand, or NO_FRAME."""
-    stretches: Stretches | None = None
+    probability: Floats | None = None
+    spans: CodingSpans | None = None
+    """These two come from a model that `finds_stretches`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
-    """Subclasses are frozen dataclasses of plain data, listed in `registry`."""
+    """A trained classifier of sequences. Subclasses are frozen dataclasses of plain data, listed in `registry`."""
 
     kind: ClassVar[str]
     finds_stretches: ClassVar[bool] = False
-    """Whether its scores come with stretches, and are calibrated log odds."""
+    """Whether its scores are calibrated log odds, and come with a probability and a CDS."""
     name: str
     training: Training
 
@@ -124,18 +127,27 @@ class Model(ABC):
         return -np.inf
 
     def require_usable(self) -> None:  # noqa: B027
-        """Raises InputError if the model cannot be applied to raw sequence."""
+        """Raise InputError if the model cannot be applied to raw sequence."""
 
     @abstractmethod
-    def score(self, workspace: Workspace, both_strands: bool = True) -> Scores: ...
+    def score(self, workspace: Workspace, both_strands: bool = True) -> Scores:
+        """Score the workspace's sequences. Without `both_strands`, a gene on the reverse strand counts against."""
+
+    def score_given_strand(self, workspace: Workspace) -> Scores:
+        """Score the forward strand as if there were no other, as the papers' tables do."""
+        return self.score(workspace, both_strands=False)
 
     @abstractmethod
-    def parameters(self) -> Document: ...
+    def parameters(self) -> Document:
+        """Return every number that its results depend on, by name, for the model file."""
 
     @classmethod
     @abstractmethod
     def from_parameters(cls, name: str, training: Training, document: Document) -> "Model":
-        """Raises KeyError, TypeError or ValueError if the document is damaged."""
+        """Return the model whose `parameters` are in `document`.
+
+        Raises KeyError, TypeError or ValueError if they are damaged. A model that it returns must be able to score.
+        """
 
     @classmethod
     def from_version_1(cls, document: Document) -> Document:
@@ -143,9 +155,9 @@ class Model(ABC):
         return document
 
     def calls(self, score: Floats, known_bases: Ints) -> Ints:
-        """A sequence with under half the bases of the shortest training example is not called."""
-        is_uncertain = np.isnan(score) | (2 * known_bases < self.training.shortest)
-        return np.where(is_uncertain, UNCERTAIN, np.where(score > 0, POSITIVE, NEGATIVE))
+        """Return each sequence's call. One that is far shorter than any training example is UNCERTAIN."""
+        is_too_short = known_bases < self.training.least_share_of_shortest * self.training.shortest
+        return np.where(np.isnan(score) | is_too_short, UNCERTAIN, np.where(score > 0, POSITIVE, NEGATIVE))
 
 
 @dataclass(frozen=True)

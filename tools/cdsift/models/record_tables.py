@@ -21,12 +21,17 @@ from cdsift.formats.table_writer import (
 )
 from cdsift.models.workspace import batch_size
 
+RECORDS = "records"
+"""Under this key, the counts that `write_record_table` returns hold the number of rows."""
+
 
 @dataclass
 class Description:
+    """What one batch of records adds to the outputs."""
+
     cells: list[Cells]
-    tally: Counter[str]
-    """Counts of whatever the summary reports."""
+    counts: Counter[str]
+    """Of whatever the summary reports."""
     side_outputs: Sequence[bytes] = ()
 
 
@@ -40,33 +45,38 @@ def write_record_table(
     model_title: str | None = None,
     expand: Callable[[Records], Iterable[Records]] | None = None,
 ) -> Counter[str]:
-    """The columns are id, length, `names`, and then the labels if the records have any.
+    """Write a row for each record, and return the sum of the counts that `describe` gives.
 
+    The columns are id, length, `names`, and then the labels if the records have any.
     The table goes to the first stream, and side outputs to the others. `width` is how many numbers
     `describe` holds for a sequence. `expand` may turn each batch of records into others.
     """
     is_labelled, batches = read_batches(sequences, batch_size(width))
     if expand:
         batches = chain.from_iterable(map(expand, batches))
-    titles = text_cells([model_title]) if model_title else []
 
     def rows_of(records: Records) -> tuple[list[bytes], Counter[str]]:
         described = describe(records)
-        if (ids := first_word_cells(records.headers)) is None:
+        ids = first_word_cells(records.headers)
+        if ids is None:
             ids = text_cells(records.ids)
         columns = [ids, number_cells(records.sequences.lengths), *described.cells]
         if is_labelled:
             columns += label_cells([Label.parse(header) for header in records.headers])
-            columns += [[title] * len(records) for title in titles]
-        return [format_rows(columns), *described.side_outputs], described.tally + Counter(
-            records=len(records)
-        )
+            if model_title:
+                columns.append(text_cells([model_title]) * len(records))
+        counts = described.counts + Counter({RECORDS: len(records)})
+        return [format_rows(columns), *described.side_outputs], counts
 
-    label_names = [*LABEL_COLUMNS, *["model"] * len(titles)] if is_labelled else []
-    streams[0].write(format_header(["id", "length", *names, *label_names]))
+    header = ["id", "length", *names]
+    if is_labelled:
+        header += LABEL_COLUMNS
+        if model_title:
+            header.append("model")
+    streams[0].write(format_header(header))
     total: Counter[str] = Counter()
-    for contents, tally in map_threads(rows_of, batches, threads):
+    for contents, counts in map_threads(rows_of, batches, threads):
         for stream, content in zip(streams, contents, strict=True):
             stream.write(content)
-        total.update(tally)
+        total.update(counts)
     return total

@@ -1,13 +1,13 @@
 """What a feature family provides, and the workspace in which families share their work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
-from cdsift.core.old_codons import STANDARD
+from cdsift.core.genetic_code import STANDARD, GeneticCode
 from cdsift.models.bit_planes import BitPlanes
 
 T = TypeVar("T")
@@ -24,22 +24,33 @@ def batch_size(width: int) -> int:
 class Workspace:
     """A batch of sequences, and all that has been computed from it, so that many models pay for it once."""
 
-    def __init__(self, sequences: Sequences, genetic_code: int = STANDARD) -> None:
-        self.sequences, self.genetic_code = sequences, genetic_code
+    def __init__(self, sequences: Sequences, genetic_code: GeneticCode = STANDARD) -> None:
+        self.sequences = sequences
+        self.genetic_code = genetic_code
         self._results: dict[Hashable, Any] = {}
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return what `compute` gives, calling it only the first time that `key` is asked for."""
         if key not in self._results:
             self._results[key] = compute()
         return self._results[key]
 
     @cached_property
     def planes(self) -> BitPlanes:
+        """The sequences as bits, for counting."""
         return BitPlanes(self.sequences)
 
     @cached_property
     def known_bases(self) -> Ints:
+        """How many of each sequence's letters are A, C, G or T."""
         return self.planes.base_counts.sum(axis=0)
+
+
+def batches(sequences: Sequences, width: int) -> Iterator[Sequences]:
+    """Yield the sequences in batches of `batch_size`. With no sequences there is one batch, which is empty."""
+    step = batch_size(width)
+    for first in range(0, len(sequences) or 1, step):
+        yield sequences[first : first + step].trimmed()
 
 
 class FeatureSet(ABC):
@@ -55,7 +66,8 @@ class FeatureSet(ABC):
 
     @property
     @abstractmethod
-    def columns(self) -> list[str]: ...
+    def columns(self) -> list[str]:
+        """The name of each feature."""
 
     @classmethod
     @abstractmethod

@@ -4,40 +4,54 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdsift.calling import evidence as columns
-from cdsift.calling.evidence import LONGEST_WHOLE, STEPS_A_UNIT, inputs_of
-from cdsift.calling.stretches import spans_to_judge
-from cdsift.calling.tables import UNITS_A_NAT, Tables
-from cdsift.calling.tallies import PAIR_ODDS, Tallies, reverse_comes_first
-from cdsift.calling.training.genomes import Genome
-from cdsift.core.arrays import expand
+from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
+from cdsift.calling.network_inputs import IS_STRETCH, OPEN_FRAME, RECURRENCE, network_inputs
+from cdsift.calling.statistics_kernels import PAIR_ODDS
+from cdsift.calling.stretches import best_stretches
+from cdsift.calling.tables import Tables
+from cdsift.calling.training.genomes import TrainingGenome
+from cdsift.core.arrays import Mask, expand
 from cdsift.core.dna import Sequences
 
-_PIECE_BASES, _ROUNDS = 6000, 4
-_SUSPECT_NATS, _SUSPECT_FRAME_NATS = 10, 8
+_PIECE_BASES = 6000
+_ROUNDS = 4
+_SUSPECT_CODON_NATS = 10
+_SUSPECT_OPEN_FRAME_NATS = 8
+_REPEAT_RECURRENCE = 1
 
 
-def without_missed_genes(genome: Genome, tables: Tables) -> Genome:
+def _find_suspects(pieces: Sequences, tables: Tables) -> tuple[Sequences, Mask]:
+    """Each piece's best stretch, and whether that looks like a gene."""
+    is_flipped = needs_flipping(pieces)
+    stretches = best_stretches(pieces, is_flipped, tables)
+    statistics = CodonStatistics.of(stretches, is_flipped, tables)
+    rows = np.arange(len(pieces))
+    inputs = network_inputs(statistics, rows, statistics.likeliest_frames, pieces.lengths, tables.constants)
+    inputs /= tables.constants.units.input_steps
+    has_typical_codons = (
+        statistics.sums[:, PAIR_ODDS].max(axis=1) > _SUSPECT_CODON_NATS * tables.steps_per_nat
+    )
+    is_long_frame = (inputs[:, IS_STRETCH] > 0) & (np.expm1(inputs[:, OPEN_FRAME]) > _SUSPECT_OPEN_FRAME_NATS)
+    is_repeat = inputs[:, RECURRENCE] >= _REPEAT_RECURRENCE  # and so a fair example of non-coding DNA
+    return stretches, (has_typical_codons | is_long_frame) & ~is_repeat
+
+
+def without_missed_genes(genome: TrainingGenome, tables: Tables) -> TrainingGenome:
+    """Return the genome without the parts of its non-coding DNA that `tables` take for genes."""
     source = genome.noncoding
-    row, rank = expand(-(-source.lengths // _PIECE_BASES))
+    row, rank = expand((source.lengths + _PIECE_BASES - 1) // _PIECE_BASES)
     starts = source.starts[row] + rank * _PIECE_BASES
     pieces = Sequences(source.letters, starts, np.minimum(starts + _PIECE_BASES, source.ends[row]))
     kept = []
-    for _ in range(_ROUNDS):  # each takes the best stretch out of a piece, and looks again at what is left
-        reverse_first = reverse_comes_first(pieces)
-        spans = spans_to_judge(pieces, reverse_first, tables)
-        tallies = Tallies.of(spans, reverse_first, tables)
-        inputs = inputs_of(tallies, np.arange(len(spans)), tallies.likeliest, pieces.lengths) / STEPS_A_UNIT
-        is_typical = tallies.sums[:, PAIR_ODDS].max(axis=1) > _SUSPECT_NATS * UNITS_A_NAT
-        is_long_frame = (pieces.lengths > LONGEST_WHOLE) & (
-            np.expm1(inputs[:, columns.OPEN_FRAME]) > _SUSPECT_FRAME_NATS
-        )
-        is_repeat = inputs[:, columns.RECURRENCE] >= 1  # and so a fair example
-        is_suspect = (is_typical | is_long_frame) & ~is_repeat
+    for _ in range(_ROUNDS):  # each takes the best stretch out of a piece, and looks again at its two sides
+        stretches, is_suspect = _find_suspects(pieces, tables)
         kept.append(pieces[~is_suspect])
-        pieces, spans = pieces[is_suspect], spans[is_suspect]
-        pieces = Sequences(
-            source.letters, np.append(pieces.starts, spans.ends), np.append(spans.starts, pieces.ends)
-        )
-    clean = Sequences(source.letters, *np.concatenate([(one.starts, one.ends) for one in kept], axis=1))
+        side_starts = np.append(pieces.starts[is_suspect], stretches.ends[is_suspect])
+        side_ends = np.append(stretches.starts[is_suspect], pieces.ends[is_suspect])
+        pieces = Sequences(source.letters, side_starts, side_ends)
+    clean = Sequences(
+        source.letters,
+        np.concatenate([some.starts for some in kept]),
+        np.concatenate([some.ends for some in kept]),
+    )
     return replace(genome, noncoding=clean[clean.lengths > 0].packed())

@@ -11,19 +11,32 @@ from functools import partial
 
 import numpy as np
 
-from cdsift.calling.codons import PAIRS, REVERSE_CODON, REVERSE_PAIR
+from cdsift.calling.constants import GC_BINS
+from cdsift.calling.frames import PAIRS, REVERSE_CODON, REVERSE_PAIR
 from cdsift.calling.model import FrameModel
 from cdsift.calling.splice_sites import ACCEPTOR_INTRON, DONOR_WIDTH, EXON_FLANK, SITE_WIDTH
-from cdsift.calling.tables import GC_BINS, next_codon_shares
+from cdsift.calling.training.counting import next_codon_shares
 from cdsift.core import dna
 from cdsift.core.arrays import Floats, Ints, expand, rolling_codes
 from cdsift.core.dna import Sequences
-from cdsift.core.old_codons import ATG, GTG, TGA, TGG, TTG
 from cdsift.core.parallel import map_threads
-from cdsift.genes.spliced import decoder
-from cdsift.genes.spliced.decoder import AT_CODON, AT_LONG_INTRON, AT_SHORT_INTRON, ENTRY, EXIT, GC_STEP
+from cdsift.genes.spliced import decoder_kernels as decoder
+from cdsift.genes.spliced.decoder_kernels import (
+    AT_CODON,
+    AT_LONG_INTRON,
+    AT_SHORT_INTRON,
+    ENTRY,
+    EXIT,
+    GC_STEP,
+)
 from cdsift.genes.spliced.frame_scan import judged_segments
-from cdsift.genes.spliced.genome_model import STOP_READ_THROUGH_COST, GenomeModel
+from cdsift.genes.spliced.genome_model import (
+    REASSIGNED_STOP,
+    STARTS,
+    STOP_READ_THROUGH_COST,
+    TRYPTOPHAN,
+    GenomeModel,
+)
 
 _ROUNDS = 2
 _SURE_NATS = 2
@@ -67,9 +80,12 @@ def _count(genome: GenomeModel, pieces: Sequences) -> _Counts:
     spans, is_reverse = regions.within(pieces), (regions.strands < 0).astype(np.int64)
     codes = np.append(dna.encode(pieces.letters), np.full(6, dna.UNKNOWN, np.uint8))
     pairs = rolling_codes(codes & 3, 6, 2)
+    bin_of_percent = genome.frame_model.tables.gc_bin_of_percent
     bins = np.concatenate(
         [
-            decoder.gc_bins(dna.encode(one), decoder.REGIONAL_STEPS).repeat(GC_STEP)[: len(one)]
+            decoder.gc_bins(dna.encode(one), decoder.REGIONAL_STEPS, bin_of_percent).repeat(GC_STEP)[
+                : len(one)
+            ]
             for one in pieces
         ]
         + [[0]]
@@ -123,7 +139,7 @@ def _refitted(general: GenomeModel, counts: _Counts) -> GenomeModel:
     tga_costs = np.where(
         amounts < _CODONS_TO_TELL_THE_CODE,
         general.tga_costs,
-        np.where(codons[:, TGA] > 0.25 * codons[:, TGG], 0, STOP_READ_THROUGH_COST),
+        np.where(codons[:, REASSIGNED_STOP] > 0.25 * codons[:, TRYPTOPHAN], 0, STOP_READ_THROUGH_COST),
     )
 
     coding_bases, noncoding_bases = 3 * counts.pairs[0].sum(), counts.pairs[1].sum() / 2
@@ -134,7 +150,7 @@ def _refitted(general: GenomeModel, counts: _Counts) -> GenomeModel:
         return offset - np.log((events + 3) / (chances + prior_chances))
 
     starts = cost(
-        counts.starts[[ATG, GTG, TTG]],
+        counts.starts[STARTS],
         2 * noncoding_bases / 64,
         general.start_costs,
         2.0,

@@ -2,20 +2,28 @@
 
 import numpy as np
 
-from cdsift.calling.codons import READINGS_SEEN_FROM
+from cdsift.calling.codon_statistics import needs_flipping
 from cdsift.calling.model import FrameModel
-from cdsift.calling.tallies import reverse_comes_first
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
 from cdsift.genes.regions import Pieces, Regions
-from cdsift.genes.spliced.decoder import AT_LONG_INTRON, AT_SHORT_INTRON, END, ENTRY, PIECE, READING, START
+from cdsift.genes.spliced.decoder_kernels import (
+    AT_LONG_INTRON,
+    AT_SHORT_INTRON,
+    END,
+    ENTRY,
+    PIECE,
+    READING,
+    START,
+)
 from cdsift.genes.spliced.genome_model import GenomeModel
 
 
 def _log_odds(model: FrameModel, spans: Sequences, readings: Ints) -> Floats:
     """Of each span's own reading, against every other account of it."""
-    odds, turned_to, _ = model.turned_odds(spans, np.minimum(spans.lengths, 300), reverse_comes_first(spans))
-    is_own = readings == READINGS_SEEN_FROM[turned_to].T
+    found = model.frame_odds(spans, np.minimum(spans.lengths, 300), needs_flipping(spans))
+    odds = found.odds
+    is_own = readings == found.frames
     rivals = np.logaddexp.reduce(np.where(is_own, 0, np.nan_to_num(odds)), axis=0)
     return np.nan_to_num((odds * is_own).sum(axis=0) + np.log(2) - rivals)
 

@@ -4,19 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdsift.calling.codons import PAIRS, REVERSE_CODON, REVERSE_PAIR
+from cdsift.calling.constants import GC_BINS
+from cdsift.calling.frames import PAIRS, REVERSE_CODON, REVERSE_PAIR
 from cdsift.calling.model import FrameModel
 from cdsift.calling.splice_sites import SITE_WIDTH
-from cdsift.calling.tables import CODE_4_BINS, GC_BINS, UNITS_A_NAT
 from cdsift.core import dna
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
-from cdsift.core.old_codons import ATG, GTG, TAA, TAG, TGA, TTG
-from cdsift.genes.spliced import decoder
+from cdsift.core.genetic_code import BACTERIAL, CODONS, GeneticCode
+from cdsift.genes.spliced import decoder_kernels as decoder
+
+_MYCOPLASMA = GeneticCode.numbered(4)
+STARTS = [CODONS.index(codon) for codon in BACTERIAL.starts]
+_SURE_STOPS = [CODONS.index(codon) for codon in _MYCOPLASMA.stops]
+(REASSIGNED_STOP,) = (CODONS.index(codon) for codon in BACTERIAL.stops if codon not in _MYCOPLASMA.stops)
+(TRYPTOPHAN,) = (CODONS.index(codon) for codon in BACTERIAL.codons_of("W"))
 
 # Costs and scores are in nats. These were chosen on the validation genomes of docs/model-card.md.
 START_COSTS = np.array((4.0, 6.0, 6.5))
-"""For ATG, GTG and TTG."""
+"""For each of STARTS."""
 INTRON_COSTS = np.array((13.0, 14.0))
 ANYWHERE_COST, STOP_READ_THROUGH_COST = 8.0, 12.0
 _EDGE_COST, _TGA_COST_IF_CODE_UNKNOWN, _UNKNOWN_CODON_COST = 2.0, 3.0, 0.5
@@ -54,7 +60,9 @@ class GenomeModel:
             adapted_shares=np.zeros(GC_BINS),
             start_costs=START_COSTS,
             tga_costs=np.where(
-                np.arange(GC_BINS) < CODE_4_BINS, _TGA_COST_IF_CODE_UNKNOWN, STOP_READ_THROUGH_COST
+                np.arange(GC_BINS) < model.constants.stretch_search.gc_poor_bins,
+                _TGA_COST_IF_CODE_UNKNOWN,
+                STOP_READ_THROUGH_COST,
             ),
             anywhere_cost=ANYWHERE_COST,
             intron_costs=INTRON_COSTS,
@@ -73,11 +81,11 @@ class GenomeModel:
         scores = np.full((GC_BINS, 65, 3), -_IMPOSSIBLE)
         scores[:, :, decoder.INSIDE] = 0.025 + 0.07 * self.density  # an open frame is itself evidence
         scores[:, 64, decoder.INSIDE] = -_UNKNOWN_CODON_COST
-        scores[:, [TAA, TAG], decoder.INSIDE] = -STOP_READ_THROUGH_COST
-        scores[:, TGA, decoder.INSIDE] = -self.tga_costs
-        scores[:, [ATG, GTG, TTG], decoder.OPENING] = -self.start_costs
-        scores[:, [TAA, TAG, TGA], decoder.CLOSING] = 0
-        scores[self.tga_costs < 1, TGA, decoder.CLOSING] = -_IMPOSSIBLE
+        scores[:, _SURE_STOPS, decoder.INSIDE] = -STOP_READ_THROUGH_COST
+        scores[:, REASSIGNED_STOP, decoder.INSIDE] = -self.tga_costs
+        scores[:, STARTS, decoder.OPENING] = -self.start_costs
+        scores[:, [*_SURE_STOPS, REASSIGNED_STOP], decoder.CLOSING] = 0
+        scores[self.tga_costs < 1, REASSIGNED_STOP, decoder.CLOSING] = -_IMPOSSIBLE
         return np.stack((scores, scores[:, [*REVERSE_CODON, 64], ::-1]), axis=2).astype(np.float32)
 
     def _site_scores(self) -> Floats:
@@ -91,15 +99,17 @@ class GenomeModel:
 
     def decode(self, pieces: Sequences) -> Ints:
         pieces = pieces.trimmed()
+        tables = self.frame_model.tables
         introns = (_IMPOSSIBLE, _IMPOSSIBLE) if self.site_shares is None else self.intron_costs
         return decoder.decode(
             dna.encode(pieces.letters),
             pieces.starts,
             pieces.ends,
-            _both_strands(_TEMPERING * self.frame_model.tables.by_gc / UNITS_A_NAT),
+            _both_strands(_TEMPERING * tables.by_gc / tables.steps_per_nat),
             (1 - self.adapted_shares).astype(np.float32),
             _both_strands(_TEMPERING * self.adapted * self.adapted_shares[:, None]),
-            self._codon_scores(),
+            self._codon_scores().ravel(),
             self._site_scores(),
             np.array((self.anywhere_cost, 0, *introns, _EDGE_COST)),
+            tables.gc_bin_of_percent,
         )

@@ -9,10 +9,9 @@ as a linked list of the coding segments on it.
 import numpy as np
 
 from cdsift.calling.splice_sites import ACCEPTOR_INTRON, DONOR_WIDTH, EXON_FLANK, SITE_WIDTH
-from cdsift.calling.tables import BIN_OF_GC_PERCENT
 from cdsift.core.arrays import Bytes, Floats, Ints
-from cdsift.core.compiled import compiled
 from cdsift.core.dna import UNKNOWN
+from cdsift.core.kernels import Cube, Vector, inlined, kernel
 
 ANYWHERE, AT_CODON, AT_SHORT_INTRON, AT_LONG_INTRON, AT_EDGE = range(5)
 """How a segment begins or ends."""
@@ -33,9 +32,8 @@ _GT, _CT = 0o23, 0o13
 _AG, _AC = 2, 1
 
 
-@compiled
-def gc_bins(codes: Bytes, reach: int) -> Ints:
-    """For each GC_STEP bases, the GC bin of all within `reach` steps."""
+@inlined
+def _gc_bins(codes: Bytes, reach: int, bin_of_percent: Ints) -> Ints:
     steps = len(codes) // GC_STEP + 1
     strong, known = np.zeros(steps + 1, np.int64), np.zeros(steps + 1, np.int64)
     for step in range(steps):
@@ -47,11 +45,17 @@ def gc_bins(codes: Bytes, reach: int) -> Ints:
     bins = np.empty(steps, np.int64)
     for step in range(steps):
         low, high = max(step - reach, 0), min(step + reach + 1, steps)
-        bins[step] = BIN_OF_GC_PERCENT[100 * (strong[high] - strong[low]) // max(known[high] - known[low], 1)]
+        bins[step] = bin_of_percent[100 * (strong[high] - strong[low]) // max(known[high] - known[low], 1)]
     return bins
 
 
-@compiled
+@kernel
+def gc_bins(codes: Vector[np.uint8], reach: int, bin_of_percent: Vector[np.int64]) -> Ints:
+    """For each GC_STEP bases, the GC bin of all within `reach` steps."""
+    return _gc_bins(codes, reach, bin_of_percent)
+
+
+@inlined
 def _site_score(padded: Bytes, at: int, strand: int, is_donor: bool, sites: Floats) -> float:
     """`at` is the boundary between exon and intron."""
     first, last = (0, DONOR_WIDTH) if is_donor else (DONOR_WIDTH, SITE_WIDTH)
@@ -63,7 +67,7 @@ def _site_score(padded: Bytes, at: int, strand: int, is_donor: bool, sites: Floa
     return score
 
 
-@compiled
+@inlined
 def _decode_one(
     codes: Bytes,
     prior: Floats,
@@ -72,13 +76,15 @@ def _decode_one(
     codon_scores: Floats,
     sites: Floats,
     costs: Floats,
+    bin_of_percent: Ints,
     pool: Ints,
 ) -> int:
     """Fills `pool` with segments, and returns the last one on the best path, or -1."""
     size = len(codes)
     padded = np.full(size + 2 * _PAD, UNKNOWN, np.uint8)
     padded[_PAD : _PAD + size] = codes
-    local, regional = gc_bins(codes, LOCAL_STEPS), gc_bins(codes, REGIONAL_STEPS)
+    local = _gc_bins(codes, LOCAL_STEPS, bin_of_percent)
+    regional = _gc_bins(codes, REGIONAL_STEPS, bin_of_percent)
     has_introns = costs[AT_SHORT_INTRON] < 100
 
     outside, outside_path, used = 0.0, -1, np.zeros(1, np.int64)
@@ -174,25 +180,35 @@ def _decode_one(
     return last_paths[endings.argmax()]
 
 
-@compiled
+@kernel
 def decode(
-    codes: Bytes,
-    starts: Ints,
-    ends: Ints,
-    prior: Floats,
-    trust: Floats,
-    adapted: Floats,
-    codon_scores: Floats,
-    sites: Floats,
-    costs: Floats,
+    codes: Vector[np.uint8],
+    starts: Vector[np.int64],
+    ends: Vector[np.int64],
+    prior: Cube[np.float32],
+    trust: Vector[np.float32],
+    adapted: Cube[np.float32],
+    flat_codon_scores: Vector[np.float32],
+    sites: Cube[np.float64],
+    costs: Vector[np.float64],
+    bin_of_percent: Vector[np.int64],
 ) -> Ints:
     """The coding segments of every piece, in order."""
+    codon_scores = flat_codon_scores.reshape(len(trust), 65, 2, 3)
     # A base closes at most eight segments, and on any real sequence far fewer than two.
     pool = np.empty((2 * (ends - starts).max() + 64, BEFORE + 1), np.int32)
     segments, filled = np.empty(((ends - starts).sum() // 3 + len(starts), BEFORE + 1), np.int32), 0
     for piece in range(len(starts) - 1, -1, -1):  # backwards, as each path is
         last = _decode_one(
-            codes[starts[piece] : ends[piece]], prior, trust, adapted, codon_scores, sites, costs, pool
+            codes[starts[piece] : ends[piece]],
+            prior,
+            trust,
+            adapted,
+            codon_scores,
+            sites,
+            costs,
+            bin_of_percent,
+            pool,
         )
         while last >= 0 and filled < len(segments):
             segments[filled] = pool[last]
