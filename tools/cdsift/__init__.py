@@ -8,13 +8,13 @@ from cdsift.version import __version__
 
 if TYPE_CHECKING:
     from cdsift.api import (
-        Calls,
         Region,
         profiles,
         scan,
-        score,
         train,
     )
+    from cdsift.calling.calls import Calls, score, translate
+    from cdsift.calling.training.calls import train_frame
     from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
     from cdsift.datasets.labelled_records import Labelled
     from cdsift.evaluation.calls import evaluate
@@ -41,11 +41,17 @@ __all__ = [
     "scan",
     "score",
     "train",
+    "train_frame",
+    "translate",
     "whole_segments",
     "write_report",
 ]
 
 _HOMES = {
+    "Calls": "calling.calls",
+    "score": "calling.calls",
+    "translate": "calling.calls",
+    "train_frame": "calling.training.calls",
     "evaluate": "evaluation.calls",
     "write_report": "papers.report",
     "Labelled": "datasets.labelled_records",

@@ -1,44 +1,23 @@
 """The tools' steps on sequences in memory. `cdsift` exports all of this; docs/python.md is the guide."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cdsift.core.arrays import Floats, Ints
-from cdsift.core.dna import Sequences, Strand
-from cdsift.core.errors import UsageError
+from cdsift.core.arrays import Floats
+from cdsift.core.dna import Sequences
 from cdsift.datasets.folds import Examples, FoldPlan
 from cdsift.datasets.labelled_records import Labelled
 from cdsift.formats.record_columns import two_classes
-from cdsift.models.interface import CrossValidation, Model, probability
-from cdsift.models.registry import load_model
+from cdsift.models.interface import CrossValidation, Model
+from cdsift.models.registry import bundled_model
 from cdsift.models.workspace import Workspace, batch_size
 from cdsift.papers.ami.profiles import AmiProfile, Profile
 from cdsift.papers.feature_model import LabelledFeatures, train_feature_model
 from cdsift.papers.svm import ClassifierName, SvmSettings
 
 Texts = Iterable[str | bytes]
-
-
-@dataclass(frozen=True)
-class Calls:
-    """The columns of `coding-score`, as arrays."""
-
-    score: Floats
-    """NaN where there is none."""
-    call: NDArray[np.str_]
-    strand: NDArray[np.str_]
-    """"+", "-", or "" where the model cannot tell."""
-    frame: Ints
-    """0, 1, 2, or -1 where the model cannot tell."""
-    probability: Floats | None = None
-    start: Ints | None = None
-    end: Ints | None = None
-    """These three come from frame-aware models only. `sequence[start:end]` is the best coding stretch."""
 
 
 class Region(NamedTuple):
@@ -51,9 +30,6 @@ class Region(NamedTuple):
     phase: int
     """Bases before the first whole codon on that strand, or -1 where the model cannot tell."""
     score: float
-
-
-_bundled_model = cache(load_model)
 
 
 def _workspaces(sequences: Sequences, width: int) -> Iterable[Workspace]:
@@ -93,29 +69,12 @@ def train(
     return train_feature_model(data, SvmSettings(classifier), FoldPlan(folds, seed))
 
 
-def score(sequences: Texts, model: Model | None = None, strand: Strand = "both") -> Calls:
-    """Apply a model, by default the bundled one, as `coding-score` does."""
-    model = model or _bundled_model()
-    if strand not in ("both", "forward"):
-        raise UsageError(f"the strand must be both or forward, not {strand!r}")
-    parts = [model.score(one, strand == "both") for one in _workspaces(Sequences.of(sequences), model.width)]
-    scores, call_codes, strands, frames = (
-        np.concatenate([getattr(part, name) for part in parts])
-        for name in ("score", "call", "strand", "frame")
-    )
-    calls = Calls(scores, np.array(model.call_names)[call_codes], np.array(["", "+", "-"])[strands], frames)
-    if stretches := [part.stretches for part in parts if part.stretches]:
-        starts, ends = np.concatenate([(one.starts, one.ends) for one in stretches], axis=1)
-        return replace(calls, probability=probability(scores), start=starts, end=ends)
-    return calls
-
-
 def scan(sequences: Texts, model: Model | None = None, adapt: bool = True) -> list[Region]:
     """Locate coding regions, as `coding-scan` does."""
     from cdsift.genes.scanner import Scanner, ScanSettings
 
     genome = Sequences.of(sequences)
-    found = Scanner.prepare(model or _bundled_model(), [genome], ScanSettings(adapt=adapt)).regions(genome)
+    found = Scanner.prepare(model or bundled_model(), [genome], ScanSettings(adapt=adapt)).regions(genome)
     strands = np.array(["", "+", "-"])[found.strands]
     columns = found.rows, found.starts, found.ends, strands, found.phases, found.scores
     return list(map(Region, *(column.tolist() for column in columns)))
