@@ -37,17 +37,17 @@ requirements:
   run:
     - python >=3.10
     - biopython >=1.84
+    - dnaio >=1.2
     - jinja2 >=3.1
     - matplotlib-base >=3.9
+    - msgspec >=0.19
     - numba >=0.62
     - numpy >=2.0
     - pysam >=0.22
     - pyyaml >=6.0
     - rich >=13.0
     - scikit-learn >=1.7
-    - scipy >=1.13
-    - threadpoolctl >=3.5
-    - typer >=0.19,<0.29
+    - typer >=0.28,<0.29
     - xopen >=2.1
 
 test:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from cdsift.core.kernels import OutVector, Vector, kernel
+from tests.core.ordinary_user import OBEY_MODES
 
 FILES = {
     "__init__.py": "",
@@ -44,8 +45,6 @@ print(answer, len(compiled))
 """,
 }
 ANSWER = 10 * 2 + 30 * 2 + 1
-# Root ignores the modes of files unless it gives up its capabilities.
-OBEY_MODES = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 
 def start(folder, before="", **options):

@@ -14,6 +14,7 @@ process CDSIFT_ROCREPORT {
     tuple val(meta), path("*/metrics_mqc.json"), emit: multiqc
     tuple val(meta), path("*/*.png"), emit: figures
     tuple val(meta), path("*/matrix.tsv"), emit: matrix, optional: true
+    tuple val(meta), path("*/genes.tsv"), emit: genes, optional: true
     tuple val("${task.process}"), val('cdsift'), eval('cdsift roc-report --version | cut -d " " -f 2'), emit: versions
 
     when:

@@ -54,6 +54,13 @@ output:
       - "*/matrix.tsv":
           type: file
           description: The cross-species matrix
+  genes:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*/genes.tsv":
+          type: file
+          description: How many genes were found, if the tables are GFF3 or GTF
   versions:
     - - "${task.process}":
           type: string
