@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cdsift.calling.training.calls import train_frame
     from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
     from cdsift.datasets.labelled_records import Labelled
-    from cdsift.evaluation.calls import evaluate
+    from cdsift.evaluation.calls import evaluate, evaluate_genes
     from cdsift.models.registry import load_model, save_model
     from cdsift.papers.ami.transformer import ProfileTransformer
     from cdsift.papers.report import write_report
@@ -32,6 +32,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "evaluate",
+    "evaluate_genes",
     "fragments",
     "load_model",
     "parents",
@@ -53,6 +54,7 @@ _HOMES = {
     "translate": "calling.calls",
     "train_frame": "calling.training.calls",
     "evaluate": "evaluation.calls",
+    "evaluate_genes": "evaluation.calls",
     "write_report": "papers.report",
     "Labelled": "datasets.labelled_records",
     "fragments": "datasets.calls",

@@ -1,14 +1,19 @@
 """Evaluation from Python. The call that writes the whole report is `papers.report.write_report`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cdsift.core.errors import InputError, UsageError
+from cdsift.core.gene import Gene
+from cdsift.datasets.annotated_genes import read_annotated_genes
+from cdsift.evaluation.genes import GeneAccuracy
 from cdsift.evaluation.metrics import Metrics
+from cdsift.evaluation.scans import GeneScan, judge_scans, read_gene_scan
 from cdsift.evaluation.score_tables import ScoreTable
 from cdsift.evaluation.thresholds import parse_threshold
+from cdsift.formats.inputs import PathLike
 from cdsift.formats.table_reader import Table
 
 _MISSING_IN_PANDAS = ("nan", "<NA>")
@@ -47,3 +52,25 @@ def evaluate(
     table = Table("the scores", {"label": names}, ["score"], values[:, None], list(range(1, len(names) + 1)))
     (result,) = ScoreTable.of(table, "", pair).results(parse_threshold(threshold))
     return result.metrics
+
+
+def evaluate_genes(
+    called: PathLike | Mapping[str, Sequence[Gene]], genome: PathLike, annotation: PathLike
+) -> GeneAccuracy:
+    """Measure how many stop codons, exons and whole genes a finder has right, as `roc-report` does.
+
+    Args:
+        called: Any gene finder's GFF3 or GTF file, or a dict from each sequence's name to its list of Genes.
+        genome: The FASTA file in which the genes were found.
+        annotation: The GTF or GFF3 file of the true genes.
+
+    Returns:
+        `stop`, `exon` and `gene`, each with its `precision`, `recall`, `f1` and counts. `to_dataframe()` makes
+        them three rows.
+
+    Raises:
+        InputError: A file cannot be read, or the calls or the annotation are of another genome.
+    """
+    scan = GeneScan("", None, called) if isinstance(called, Mapping) else read_gene_scan(called, "")
+    judge_scans([scan], read_annotated_genes(genome, annotation))
+    return scan.genes

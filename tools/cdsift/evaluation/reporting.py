@@ -3,16 +3,15 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cdsift.datasets.parents import labelled_sequences
+from cdsift.datasets.annotated_genes import read_annotated_genes
 from cdsift.evaluation.report import Report, render
 from cdsift.evaluation.results import Result, reconcile
-from cdsift.evaluation.scans import Scan, judge_bases
+from cdsift.evaluation.scans import Scan, judge_scans, read_scan
 from cdsift.evaluation.score_tables import ScoreTable, describe_alike
 from cdsift.evaluation.summaries import median
 from cdsift.evaluation.thresholds import assign_thresholds
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.output_folder import OutputFolder
-from cdsift.formats.tracks import read_track
 
 
 def judge_tables(
@@ -40,9 +39,10 @@ def judge_scan_files(
     thresholds: Sequence[float | None],
 ) -> list[Result]:
     """Return the results of BED, bedGraph, GFF3 and GTF files, each given with its name."""
-    scans = [Scan(path, name, read_track(path)) for path, name in files]
+    scans = [read_scan(path, name) for path, name in files]
     assigned = assign_thresholds(thresholds, [scan.scale for scan in scans])
-    return reconcile(judge_bases(scans, labelled_sequences(genome, annotation), assigned))
+    judge_scans(scans, read_annotated_genes(genome, annotation))
+    return reconcile(map(Scan.result, scans, assigned))
 
 
 def report_folder(folder: Path, inputs: Sequence[PathLike]) -> OutputFolder:

@@ -217,7 +217,7 @@ def describe_alike(tables: Sequence[ScoreTable]) -> tuple[list[ScoreTable], list
             table = replace(table, subsets=subsets)
             shared = "ids and labels" if any(table.ids) else "labels"
             notes.append(
-                f"{table.name} has the {shared} of {other.name}, so it is taken to be of the same sequences."
+                f"The table {table.name} has the {shared} of {other.name}, and is taken to be of the same sequences."
             )
         completed.append(table)
     return completed, notes

@@ -84,7 +84,12 @@ def _is_header(line: str) -> bool:
 
 def _is_gene_row(line: str) -> bool:
     fields = line.split("\t")
-    return len(fields) >= 8 and fields[3].isdecimal() and fields[4].isdecimal() and not fields[2].isdecimal()
+    return (
+        len(fields) >= 8
+        and fields[3].isdecimal()
+        and fields[4].isdecimal()
+        and fields[6] in ("+", "-", ".", "?")
+    )
 
 
 def holds_genes(path: PathLike) -> bool:
@@ -95,6 +100,12 @@ def holds_genes(path: PathLike) -> bool:
         if not _is_header(line):
             return _is_gene_row(line)
     return False
+
+
+def feature_types(path: PathLike) -> set[str]:
+    """Return the types, such as gene and CDS, of the rows of a GFF3 or GTF file."""
+    lines = read_lines(path, errors="replace")
+    return {line.split("\t")[2] for line in lines if _is_gene_row(line) and not _is_header(line)}
 
 
 def _thick_blocks(fields: list[str], start: float) -> list[tuple[float, float]] | None:
