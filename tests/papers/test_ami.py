@@ -28,7 +28,8 @@ def obvious_profile(text, profile, lags):
                 share *= math.log2(share / (bases[x] * bases[y] / bases.total() ** 2))
             terms.append(share)
         values += [sum(terms)] if profile == "ami" else terms
-    return values
+    is_usable = bases.total() >= 16 and not any(map(math.isnan, values))
+    return values if is_usable else [math.nan] * len(values)
 
 
 @st.composite

@@ -10,9 +10,9 @@ from sklearn.svm import SVC
 from cdsift.core.dna import Sequences
 from cdsift.evaluation.metrics import measure
 from cdsift.papers.bamm.chains import Chain, count_states
-from cdsift.papers.bamm.scheme_judge import Judge, SearchData
+from cdsift.papers.bamm.scheme_scorer import SchemeScorer, SearchData
 from cdsift.papers.bamm.schemes import Scheme
-from cdsift.papers.polynomial import Polynomial
+from cdsift.papers.classifiers.polynomial import Polynomial
 from tests.builders import fasta, parse_tsv, random_dna
 
 
@@ -25,18 +25,18 @@ def test_flipping_words_equals_training_anew(level, order, seed, flips):
         np.arange(60) % 2 == 0,
         np.arange(60) % 3 == 0,
     )
-    judge = Judge(SearchData.of(sequences, is_positive, is_validation, level, order))
-    judge.set(np.random.default_rng(seed).permutation(4**level) % 2)
-    error = judge.error()
+    scorer = SchemeScorer(SearchData.of(sequences, is_positive, is_validation, level, order))
+    scorer.set(np.random.default_rng(seed).permutation(4**level) % 2)
+    error = scorer.error()
     for word in flips:
-        error = judge.try_flip(word % 4**level, error)
+        error = scorer.try_flip(word % 4**level, error)
 
-    scheme = Scheme.from_bits("x", level, judge.bits > 0)
+    scheme = Scheme.from_bits("x", level, scorer.bits > 0)
     counts = count_states(sequences[~is_validation], ~is_positive[~is_validation] * 1, 2, scheme, order)
     scores = Chain.from_counts(scheme, order, counts).score(sequences[is_validation])
     if np.abs(scores).min() > 1e-3:  # rounding may call a score of zero either way
         assert 1 - (error / 2) ** 0.5 == pytest.approx(measure(scores, is_positive[is_validation]).m_value)
-    assert judge.error() == error
+    assert scorer.error() == error
 
 
 def planted(generator, is_positive):

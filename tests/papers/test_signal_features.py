@@ -15,7 +15,7 @@ from cdsift.papers.columns import Columns, signal_features
 from tests.builders import fasta, parse_tsv, random_dna, revcomp
 
 texts = st.lists(
-    st.text("ACGT", min_size=14, max_size=120).map(lambda text: text[:9] + "N" * (len(text) % 3) + text[9:]),
+    st.text("ACGT", min_size=16, max_size=120).map(lambda text: text[:9] + "N" * (len(text) % 3) + text[9:]),
     min_size=1,
     max_size=3,
 )

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from cdsift.papers.svm import DEFAULT_COSTS
+from cdsift.papers.classifiers.svm import DEFAULT_COSTS
 from tests.builders import fasta, parse_tsv, random_dna, row
 from tests.shared_data import genome_files, read_tsv
 

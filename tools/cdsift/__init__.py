@@ -7,12 +7,7 @@ from cdsift.core.errors import CdsiftError, InputError, UsageError
 from cdsift.version import __version__
 
 if TYPE_CHECKING:
-    from cdsift.api import (
-        Region,
-        profiles,
-        scan,
-        train,
-    )
+    from cdsift.api import Region, scan
     from cdsift.calling.calls import Calls, score, translate
     from cdsift.calling.training.calls import train_frame
     from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
@@ -20,6 +15,18 @@ if TYPE_CHECKING:
     from cdsift.evaluation.calls import evaluate, evaluate_genes
     from cdsift.models.registry import load_model, save_model
     from cdsift.papers.ami.transformer import ProfileTransformer
+    from cdsift.papers.calls import (
+        bamm_search,
+        bamm_train,
+        gmm_train,
+        profile_ar,
+        profile_eami,
+        profiles,
+        run_experiment,
+        svm_train,
+        train,
+        train_stack,
+    )
     from cdsift.papers.report import write_report
 
 __all__ = [
@@ -31,18 +38,26 @@ __all__ = [
     "Region",
     "UsageError",
     "__version__",
+    "bamm_search",
+    "bamm_train",
     "evaluate",
     "evaluate_genes",
     "fragments",
+    "gmm_train",
     "load_model",
     "parents",
+    "profile_ar",
+    "profile_eami",
     "profiles",
     "read_sequences",
+    "run_experiment",
     "save_model",
     "scan",
     "score",
+    "svm_train",
     "train",
     "train_frame",
+    "train_stack",
     "translate",
     "whole_segments",
     "write_report",
@@ -53,6 +68,16 @@ _HOMES = {
     "score": "calling.calls",
     "translate": "calling.calls",
     "train_frame": "calling.training.calls",
+    "bamm_search": "papers.calls",
+    "bamm_train": "papers.calls",
+    "gmm_train": "papers.calls",
+    "profile_ar": "papers.calls",
+    "profile_eami": "papers.calls",
+    "profiles": "papers.calls",
+    "run_experiment": "papers.calls",
+    "svm_train": "papers.calls",
+    "train": "papers.calls",
+    "train_stack": "papers.calls",
     "evaluate": "evaluation.calls",
     "evaluate_genes": "evaluation.calls",
     "write_report": "papers.report",

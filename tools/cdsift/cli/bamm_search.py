@@ -7,7 +7,7 @@ from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.core import limits
 from cdsift.papers.bamm.files import write_scheme
-from cdsift.papers.bamm.scheme_search import Method, SearchSettings
+from cdsift.papers.bamm.scheme_search import SearchMethod, SearchSettings
 
 
 @tool("bamm-search", "bamm-search segments.fa -o scheme.yaml --level 4")
@@ -24,7 +24,7 @@ def app(
         ),
     ] = SearchSettings.order,
     method: Annotated[
-        Method,
+        SearchMethod,
         typer.Option(
             help="auto is exhaustive at levels 1 and 2, a particle swarm at 3, and hill climbing at 4."
         ),
@@ -44,5 +44,5 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Find the binary abstraction scheme that best tells two classes apart."""
-    settings = SearchSettings(level, order, method, restarts, time_budget, seed)
-    return write_scheme(labelled, output, settings, options.words(classes), name, threads)
+    settings = SearchSettings(level, order, method, restarts, time_budget, seed, name)
+    return write_scheme(labelled, output, settings, options.words(classes), threads)

@@ -9,7 +9,7 @@ from cdsift.core import limits
 from cdsift.datasets.folds import FoldPlan
 from cdsift.papers.bamm import scheme_choices as choices
 from cdsift.papers.bamm.files import write_markov
-from cdsift.papers.training import TrainingJob
+from cdsift.papers.training_files import TrainingJob
 
 
 def _may_be_fasta(path: Path) -> bool:
@@ -60,12 +60,11 @@ def app(
     """Train and cross-validate Markov chains on abstracted or plain sequence."""
     # Words after the first scheme arrive as arguments, so a FASTA that follows them comes last, not first.
     if more_schemes and _may_be_fasta(Path(more_schemes[-1])) and not _may_be_fasta(labelled):
-        labelled, more_schemes = Path(more_schemes[-1]), [str(labelled), *more_schemes[:-1]]
-    texts = [
-        word
-        for text in (*scheme, *(more_schemes or ()))
-        for word in ([text] if Path(text).exists() else text.split(","))
-    ]
+        more_schemes.insert(0, str(labelled))
+        labelled = Path(more_schemes.pop())
+    texts = []
+    for text in [*scheme, *(more_schemes or ())]:
+        texts += [text] if Path(text).exists() else text.split(",")
     job = TrainingJob(output, scores, FoldPlan(folds, seed), options.words(classes), name, threads)
     chosen = [choices.choose_scheme(text, order, window, step) for text in texts]
     return write_markov(labelled, chosen, job, choices.scheme_files(texts))

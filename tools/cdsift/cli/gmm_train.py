@@ -7,7 +7,7 @@ from cdsift.cli.tool import tool
 from cdsift.core import limits
 from cdsift.datasets.folds import FoldPlan
 from cdsift.papers.ar.mixtures import MixtureSettings
-from cdsift.papers.training import TrainingJob, write_feature_model
+from cdsift.papers.training_files import TrainingJob, write_feature_model
 
 
 @tool("gmm-train", "gmm-train profiles.tsv -o model.json --scores cv.tsv")

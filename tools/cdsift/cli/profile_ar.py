@@ -6,10 +6,10 @@ import typer
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.core import limits
-from cdsift.core.errors import UsageError
 from cdsift.papers.ar.autoregressive import Autoregression, Mapping
 from cdsift.papers.columns import SIGNAL_FEATURES, signal_features
-from cdsift.papers.profile_tables import Sliding, write_profiles
+from cdsift.papers.profile_files import write_profiles
+from cdsift.papers.sliding import SlidingWindow
 
 
 @tool(
@@ -47,7 +47,7 @@ def app(
     step: Annotated[
         int,
         typer.Option(min=1, max=limits.MAX_WINDOW, metavar="BP", help="How far the window moves each time."),
-    ] = 1,
+    ] = SlidingWindow.step,
     model: Annotated[
         Path | None,
         typer.Option(
@@ -57,7 +57,5 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Compute autoregressive and period-3 features of sequences."""
-    if step != 1 and not window:
-        raise UsageError("--step needs --window")
     sets = signal_features(options.words(features), Autoregression(mapping, order))
-    return write_profiles(sequences, output, sets, threads, Sliding(window, step) if window else None, model)
+    return write_profiles(sequences, output, sets, threads, SlidingWindow.if_wanted(window, step), model)

@@ -6,7 +6,7 @@ from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.core import limits
 from cdsift.papers.ami.profiles import AmiProfile, Profile
-from cdsift.papers.profile_tables import write_profiles
+from cdsift.papers.profile_files import write_profiles
 
 
 @tool("profile-eami", "profile-eami fragments.fa -o profiles.tsv --profile eami")

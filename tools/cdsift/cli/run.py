@@ -21,7 +21,9 @@ def app(
     output: Annotated[Path | None, options.output("The folder to write to.", "DIR")] = None,
     show_settings: Annotated[
         bool,
-        typer.Option("--show-settings", help="Only print the settings as JSON, with every default filled in."),
+        typer.Option(
+            "--show-settings", help="Only print the settings as JSON, with every default filled in."
+        ),
     ] = False,
     threads: options.Threads = 1,
 ) -> str:

@@ -5,8 +5,8 @@ import typer
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.datasets.folds import FoldPlan
-from cdsift.papers.svm import DEFAULT_COSTS, ClassifierName, Kernel, SvmSettings
-from cdsift.papers.training import TrainingJob, write_feature_model
+from cdsift.papers.classifiers.svm import DEFAULT_COSTS, ClassifierName, Kernel, SvmSettings
+from cdsift.papers.training_files import TrainingJob, write_feature_model
 
 
 @tool(

@@ -18,20 +18,18 @@ SIGNAL_FEATURES = ("ar", "hybrid")
 
 
 def signal_features(names: Sequence[str], autoregression: Autoregression) -> list[FeatureSet]:
-    """What `profile-ar --features` names."""
-    measures: dict[str, list[FeatureSet]] = {measure: [Period3(measure)] for measure in HYBRID}
-    known: dict[str, list[FeatureSet]] = {
-        "ar": [autoregression],
-        **measures,
-        "hybrid": [Period3(measure) for measure in HYBRID],
-    }
+    """Return the feature sets that `profile-ar --features` names. Raises UsageError for an unknown name."""
+    known: dict[str, list[FeatureSet]] = {"ar": [autoregression]}
+    for measure in HYBRID:
+        known[measure] = [Period3(measure)]
+    known["hybrid"] = [Period3(measure) for measure in HYBRID]
     if not names or not known.keys() >= set(names):
         raise UsageError(f"the features are {', '.join(known)}; got {', '.join(names)}")
     return list(dict.fromkeys(one for name in names for one in known[name]))
 
 
 def mirrored(values: Floats, rows: Mapping[str, int], mirrors: Sequence[str]) -> Floats | None:
-    """From columns by sequences, the reverse complements' values; or None if a column that they need is missing."""
+    """From columns by sequences, return the reverse complements' values, or None if they need a missing column."""
     picked = [rows.get(name.removeprefix("-"), -1) for name in mirrors]
     if -1 in picked:
         return None
@@ -47,26 +45,39 @@ class Columns:
         """`learned` are sets that no name can rebuild, such as Markov chains. Those not named are dropped."""
         self.names = tuple(names)
         self._positions = {name: position for position, name in enumerate(self.names)}
-        self._learned = list(
-            {one.columns[0]: one for one in learned if one.columns[0] in self._positions}.values()
-        )
-        self.sets = [*self._learned, *(one for family in FAMILIES for one in family.covering(self.names))]
-        available = [column for one in self.sets for column in one.columns]
-        self._rows = {column: row for row, column in enumerate(available)}
-        mirror_of = dict(zip(available, (name for one in self.sets for name in one.mirrors()), strict=True))
+        named = {one.columns[0]: one for one in learned if one.columns[0] in self._positions}
+        self._learned = list(named.values())
+        self.sets = self._learned + [one for family in FAMILIES for one in family.covering(self.names)]
+        mirror_of: dict[str, str] = {}
+        for one in self.sets:
+            mirror_of.update(zip(one.columns, one.mirrors(), strict=True))
+        self._rows = {name: row for row, name in enumerate(mirror_of)}
         self.mirrors = [mirror_of.get(name, "") for name in self.names]
         """For each column, the one that holds its value on the reverse complement."""
         self.foreign = [name for name in self.names if name not in self._rows]
         """Columns that no family computes, such as a user's own."""
 
+    @classmethod
+    def of(cls, sets: Sequence[FeatureSet]) -> "Columns":
+        """Return all the columns of these feature sets."""
+        return cls([name for one in sets for name in one.columns])
+
     @property
     def name(self) -> str:
-        names = [one.name for one in self.sets] + ["custom"] * bool(self.foreign)
+        """A short name for the mix, from which models are named."""
+        names = [one.name for one in self.sets]
+        if self.foreign:
+            names.append("custom")
         joined = "+".join(names).replace("+".join(HYBRID), "hybrid")
         return joined if joined.count("+") < 3 else f"stack_of_{len(names)}"
 
     @property
-    def sources(self) -> list[list[str]]:
+    def width(self) -> int:
+        """Roughly how many numbers the computation holds for each sequence."""
+        return sum(one.width for one in self.sets)
+
+    @property
+    def by_set(self) -> list[list[str]]:
         """The columns, set by set. Each foreign column is a set of its own."""
         own = [[name for name in one.columns if name in self._positions] for one in self.sets]
         return [names for names in own if names] + [[name] for name in self.foreign]
@@ -74,27 +85,28 @@ class Columns:
     def subset(self, names: Sequence[str]) -> "Columns":
         return Columns(names, self._learned)
 
-    def positions_of(self, subset: "Columns") -> list[int] | slice:
-        return slice(None) if subset is self else [self._positions[name] for name in subset.names]
+    def select(self, matrix: Floats, subset: "Columns") -> Floats:
+        """From a matrix that has these columns, return those of `subset`."""
+        if subset is self:
+            return matrix
+        return matrix[:, [self._positions[name] for name in subset.names]]
 
     def require_computable(self) -> None:
+        """Raise InputError if a column cannot be computed from sequence."""
         if self.foreign or not self.names:
             listed = ", ".join(self.foreign[:3]) + (", ..." if len(self.foreign) > 3 else "")
             raise InputError(f"the model needs features that cdsift cannot compute from sequence: {listed}")
 
     def compute(self, workspace: Workspace, reverse: bool = False) -> Floats:
-        """Sequences by columns."""
+        """Return a matrix of sequences by columns; with `reverse`, that of their reverse complements."""
         self.require_computable()
+        return workspace.shared((self.names, reverse), partial(self._compute, workspace, reverse))
 
-        def select() -> Floats:
-            parts = [workspace.shared(one, partial(one.compute, workspace)) for one in self.sets]
-            values = parts[0] if len(parts) == 1 else np.concatenate(parts)
-            if reverse:
-                return cast(Floats, mirrored(values, self._rows, self.mirrors)).T
-            return (
-                values
-                if self.names == tuple(self._rows)
-                else values[[self._rows[name] for name in self.names]]
-            ).T
-
-        return workspace.shared((self.names, reverse), select)
+    def _compute(self, workspace: Workspace, reverse: bool) -> Floats:
+        parts = [workspace.shared(one, partial(one.compute, workspace)) for one in self.sets]
+        values = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        if reverse:
+            values = cast(Floats, mirrored(values, self._rows, self.mirrors))
+        elif self.names != tuple(self._rows):
+            values = values[[self._rows[name] for name in self.names]]
+        return values.T

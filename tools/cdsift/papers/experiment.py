@@ -1,4 +1,4 @@
-"""What every experiment provides."""
+"""What every experiment provides, and the steps that experiments share."""
 
 import re
 from abc import ABC, abstractmethod
@@ -10,57 +10,56 @@ from typing import Any, ClassVar, TypeVar
 from cdsift.core import limits, progress
 from cdsift.core.parallel import map_processes
 from cdsift.datasets.folds import FoldPlan
-from cdsift.datasets.labelled_source import LabelledFiles
-from cdsift.datasets.parents import DEFAULT_CLASSES, Protocol, write_parents
-from cdsift.evaluation.results import Result
+from cdsift.datasets.labelled_records import LabelledRecord
+from cdsift.datasets.parents import DEFAULT_CLASSES, GenomeParents, Protocol
+from cdsift.evaluation.results import CROSS_VALIDATION, Result, direct_results
 from cdsift.formats.sample_sheet import Sample, read_sample_sheet
+from cdsift.models.registry import format_model
 from cdsift.papers.ami.centroids import ClassCentroids
+from cdsift.papers.cross_validation import LENGTH_ONLY, CrossValidation
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
-class Bench:
-    """Where an experiment does its work."""
-
-    folder: Path
-    """Temporary."""
-    threads: int
-
-    def map(self, function: Callable[[T], R], items: Sequence[T], description: str) -> list[R]:
-        results = map_processes(function, items, max(1, min(self.threads, len(items))))
-        return list(progress.track(results, description, len(items)))
+def run_in_parallel(
+    function: Callable[[T], R], items: Sequence[T], threads: int, description: str
+) -> list[R]:
+    """Return the function's result for each item, from up to `threads` processes, under a progress bar."""
+    results = map_processes(function, items, max(1, min(threads, len(items))))
+    return list(progress.track(results, description, len(items)))
 
 
 @dataclass(frozen=True)
-class Specimen:
-    """A row of the sample sheet, with a folder of its own on the bench."""
+class Genome:
+    """A row of the sample sheet, numbered from 1."""
 
     sample: Sample
     number: int
-    folder: Path
 
     @property
     def species(self) -> str:
         return self.sample.species
 
+    @property
+    def model_folder(self) -> str:
+        """Where its models go, within the output folder."""
+        plain_name = re.sub("[^A-Za-z0-9]+", "_", self.species)[:60]
+        return f"models/{self.number:03}_{plain_name}"
+
     def parents(
         self, classes: Sequence[str] = DEFAULT_CLASSES, protocol: Protocol = "default"
-    ) -> LabelledFiles:
-        path = self.folder / f"parents.{'.'.join(classes)}.fa"
-        if not path.exists():
-            write_parents(self.sample.genome, self.sample.annotation, path, classes, self.species, protocol)
-        return LabelledFiles([(path, None)])
-
-    def discard_parents(self) -> None:
-        """They are as large as the genome."""
-        for path in self.folder.glob("parents.*.fa"):
-            path.unlink()
+    ) -> list[LabelledRecord]:
+        """Return its labelled segments, which take about as much memory as the genome has bases."""
+        return list(
+            GenomeParents(self.sample.genome, self.sample.annotation, classes, self.species, protocol)
+        )
 
 
 @dataclass
 class Outcome:
+    """All that an experiment, or a part of one, has produced."""
+
     results: list[Result] = field(default_factory=list)
     centroids: list[ClassCentroids] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -69,6 +68,7 @@ class Outcome:
 
     @classmethod
     def of(cls, parts: Iterable["Outcome"]) -> "Outcome":
+        """Put parts together, in their order."""
         whole = cls()
         for part in parts:
             whole.results += part.results
@@ -77,8 +77,19 @@ class Outcome:
             whole.files |= part.files
         return whole
 
-    def keep(self, specimen: Specimen, model: Path) -> None:
-        self.files[f"models/{model.relative_to(specimen.folder.parent).as_posix()}"] = model.read_bytes()
+    def add_trained(self, trained: CrossValidation, genome: Genome, file_stem: str) -> None:
+        """Keep the model in the genome's folder, and the results that `roc-report` finds in its table of scores."""
+        self.files[f"{genome.model_folder}/{file_stem}.json"] = format_model(trained.model)
+        named_scores = [(trained.model.name, trained.scores)]
+        if trained.length_only is not None:
+            named_scores.append((LENGTH_ONLY, trained.length_only))
+        if trained.features and len(trained.features.chains) > 1:
+            columns = trained.score_columns()
+            named_scores += [(chain.name, columns[chain.columns[0]]) for chain in trained.features.chains]
+        for name, scores in named_scores:
+            self.results += direct_results(
+                f"{name}@{genome.species}", scores, trained.examples, CROSS_VALIDATION
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,8 +99,8 @@ class Experiment(ABC):
     name: ClassVar[str]
     samples: Path
     title: str
-    seed: int = 1
-    folds: int = 5
+    seed: int = FoldPlan.seed
+    folds: int = FoldPlan.folds
 
     def __post_init__(self) -> None:
         limits.require_within("seed", self.seed, 0, limits.MAX_SEED)
@@ -104,23 +115,18 @@ class Experiment(ABC):
     def plan(self) -> FoldPlan:
         return FoldPlan(self.folds, self.seed)
 
-    def too_few(self, species: str, length: int) -> str:
+    def too_few_note(self, species: str, length: int) -> str:
         return f"{species} at {length:,} bp was left out: too few fragments for {self.folds} folds."
 
     def inputs(self) -> list[Path]:
-        """Every file that it reads, for the record of the run."""
+        """Return every file that it reads, for the record of the run."""
         samples = read_sample_sheet(self.samples)
         return [self.samples, *(path for sample in samples for path in (sample.genome, sample.annotation))]
 
-    def specimens(self, bench: Bench) -> list[Specimen]:
-        return [
-            Specimen(
-                sample,
-                number,
-                bench.folder / f"{number:03}_{re.sub('[^A-Za-z0-9]+', '_', sample.species)[:60]}",
-            )
-            for number, sample in enumerate(read_sample_sheet(self.samples), 1)
-        ]
+    def genomes(self) -> list[Genome]:
+        """Read the sample sheet."""
+        return [Genome(sample, number) for number, sample in enumerate(read_sample_sheet(self.samples), 1)]
 
     @abstractmethod
-    def run(self, bench: Bench) -> Outcome: ...
+    def run(self, threads: int) -> Outcome:
+        """Do the work, on up to `threads` species at a time."""

@@ -1,101 +1,107 @@
-"""Read labelled feature tables, joined on id."""
+"""Features in memory, with a row for each sequence, as the profile tools write them and the trainers read them."""
 
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cdsift.core.arrays import Ints
-from cdsift.core.errors import InputError
-from cdsift.datasets.folds import Examples
+from cdsift.core.arrays import Floats, Ints
+from cdsift.core.dna import BASES, Sequences
 from cdsift.formats.inputs import PathLike
-from cdsift.formats.record_columns import NON_FEATURE_COLUMNS, labels_of, lengths_of, two_classes
-from cdsift.formats.table_reader import Table, read_table
-from cdsift.models.registry import load_model
-from cdsift.papers.bamm import chains as markov
-from cdsift.papers.bamm.model import MarkovModel
-from cdsift.papers.feature_model import LabelledFeatures
+from cdsift.formats.labelled import Label
+from cdsift.models.interface import SCORE_DECIMALS
+from cdsift.models.workspace import FeatureSet, Workspace, batches
+from cdsift.papers.ar.period3 import PWSR_PARTS
+from cdsift.papers.ar.rotation import PWSR_COLUMNS, Rotation
+from cdsift.papers.bamm.chains import Chain
+from cdsift.papers.columns import Columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FEATURE_DECIMALS = 7
+COUNT_COLUMNS = ("usable_length", "gc_bases")
+"""How many bases are known, and how many are G or C. Any two draws of fragments differ in these, whatever their ids."""
 
 
-def _rows_matching(table: Table, first: Table) -> Ints:
-    """For each row of `first`, the row of `table` with its id."""
-    if table is first:
-        return np.arange(len(table))
-    ids, wanted = table.require("id"), first.require("id")
-    if ids == wanted:
-        return np.arange(len(table))
-    for one in (first, table):
-        if repeated := [name for name, count in Counter(one.require("id")).items() if count > 1]:
-            raise InputError(f"the id {repeated[0]!r} is repeated, so the tables cannot be joined", one.path)
-    if lonely := set(ids) ^ set(wanted):
-        cause = (
-            f"{len(lonely):,} ids, such as {min(lonely)!r}, are in only one of this table and {first.path}"
-        )
-        raise InputError(cause, table.path)
-    rows = {name: row for row, name in enumerate(ids)}
-    return np.array([rows[name] for name in wanted])
+def base_counts(workspace: Workspace) -> Ints:
+    """Return a matrix of sequences by COUNT_COLUMNS."""
+    by_base = dict(zip(BASES, workspace.planes.base_counts, strict=True))
+    return np.column_stack((workspace.known_bases, by_base["G"] + by_base["C"]))
 
 
-def _markov_models_beside(table: Table) -> list[Path]:
-    def is_markov(path: Path) -> bool:
-        with suppress(OSError), path.open("rb") as file:
-            return b'"kind": "markov"' in file.read(200)
-        return False
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """Named features of some sequences, and what is known of each sequence."""
 
-    return [
-        path for path in sorted(Path(table.path).parent.glob("*.json")) if path.is_file() and is_markov(path)
-    ]
+    names: list[str]
+    values: Floats
+    """Sequences by `names`, with NaN where a sequence has too few known bases."""
+    labels: Sequence[Label]
+    lengths: Ints
+    """0 where unknown."""
+    counts: dict[str, Floats | Ints] = field(default_factory=dict)
+    """Those of COUNT_COLUMNS that are known."""
+    chains: tuple[Chain, ...] = ()
+    """The Markov chains whose out-of-fold scores are among the features."""
+    folds: Ints | None = None
+    """The folds from which such scores came. A stack must keep to them."""
+    source: PathLike | None = None
+
+    def as_written(self) -> "FeatureTable":
+        """Return the table rounded as in its file, so that training on it gives just what the tools give."""
+        values = self.values.round(FEATURE_DECIMALS)
+        scores = {name for chain in self.chains for name in chain.columns}
+        is_score = np.array([name in scores for name in self.names])
+        values[:, is_score] = self.values[:, is_score].round(SCORE_DECIMALS)
+        return replace(self, values=values)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """Return the columns of the tool's table. This needs pandas."""
+        import pandas as pd
+
+        columns = {"id": [label.id for label in self.labels], "length": self.lengths, **self.counts}
+        columns.update(zip(self.names, self.values.T, strict=True))
+        if any(label.class_name for label in self.labels):
+            columns.update(label_columns(self.labels))
+        if self.folds is not None:
+            columns["fold"] = self.folds + 1
+        return pd.DataFrame(columns)
 
 
-def _chains_behind(table: Table, base_models: Sequence[PathLike]) -> list[markov.Chain]:
-    """The chains whose scores the table holds, from the models given or else from those in its folder."""
-    wanted = {name for name in table.number_names if markov.COLUMN.fullmatch(name)}
-    chains = []
-    for path in (base_models or _markov_models_beside(table)) if wanted else ():
-        if isinstance(model := load_model(path), MarkovModel):
-            chains += [chain for chain in model.chains if chain.columns[0] in wanted]
-    if missing := wanted - {name for chain in chains for name in chain.columns}:
-        cause = f"the column {min(missing)} needs the model that bamm-train wrote with this table"
-        raise InputError(f"{cause}; name it with --base-model", table.path)
-    return chains
+def label_columns(labels: Sequence[Label]) -> dict[str, list[str | None]]:
+    """Return the columns that hold a table's labels, with None where one is missing."""
+    return {
+        "label": [label.class_name for label in labels],
+        "species": [label.species for label in labels],
+        "group": [label.group for label in labels],
+        "sampling": [label.sampling for label in labels],
+    }
 
 
-def _shared_folds(tables: Sequence[Table], rows: Sequence[Ints]) -> Ints | None:
-    given = [
-        np.array(table.text["fold"])[own]
-        for table, own in zip(tables, rows, strict=True)
-        if "fold" in table.text
-    ]
-    if any(not np.array_equal(given[0], other) for other in given[1:]):
-        raise InputError(
-            "the tables' scores come from different folds; train them with one --seed and --folds",
-            tables[-1].path,
-        )
-    return np.unique(given[0], return_inverse=True)[1] if given else None
+class Profiler:
+    """Computes the columns of `profile-eami` or `profile-ar`."""
 
+    def __init__(self, sets: Sequence[FeatureSet], rotation: Rotation | None = None) -> None:
+        """With a `rotation` from a trained model, the last columns hold PWSR itself."""
+        self.columns = Columns.of(sets)
+        self._rotation = rotation
+        self.names = list(self.columns.names) + (PWSR_COLUMNS if rotation else [])
 
-def read_features(
-    paths: Sequence[PathLike], classes: Sequence[str] | None = None, base_models: Sequence[PathLike] = ()
-) -> LabelledFeatures:
-    """The rows of the two classes. Labels come from the first table that has any."""
-    tables = [read_table(path, lambda name: name not in NON_FEATURE_COLUMNS) for path in paths]
-    first = next((table for table in tables if {"label", "class"} & table.text.keys()), None)
-    if first is None:
-        cause = "there is no 'label' column; training needs profiles of labelled sequences, as fragment-sampler writes"
-        raise InputError(cause, paths[0])
-    columns = [name for table in tables for name in table.number_names]
-    if not columns:
-        raise InputError("the table has no feature columns", paths[0])
-    if repeated := [name for name, count in Counter(columns).items() if count > 1]:
-        raise InputError(f"the feature {repeated[0]!r} is in more than one table", paths[-1])
+    def values(self, workspace: Workspace) -> Floats:
+        """Return a matrix of one batch's sequences by `names`."""
+        values = self.columns.compute(workspace)
+        if self._rotation is None:
+            return values
+        return np.column_stack((values, self._rotation.measures(Columns(PWSR_PARTS).compute(workspace))))
 
-    labels = labels_of(first)
-    pair = two_classes(labels, classes, first.path)
-    keep = np.array([label.class_name in pair for label in labels])
-    rows = [_rows_matching(table, first)[keep] for table in tables]
-    values = np.hstack([table.numbers[own] for table, own in zip(tables, rows, strict=True)])
-    chains = [chain for table in tables for chain in _chains_behind(table, base_models)]
-    examples = Examples(labels, lengths_of(first), pair, first.path)[keep]
-    return LabelledFeatures.of(columns, values, examples, chains, _shared_folds(tables, rows))
+    def table(self, sequences: Sequences, labels: Sequence[Label]) -> FeatureTable:
+        """Return the features of any number of sequences, not rounded."""
+        values = []
+        counts = []
+        for workspace in batches(sequences, self.columns.width):
+            values.append(self.values(workspace))
+            counts.append(base_counts(workspace))
+        by_name = dict(zip(COUNT_COLUMNS, np.concatenate(counts).T, strict=True))
+        return FeatureTable(self.names, np.concatenate(values), labels, sequences.lengths, by_name)

@@ -3,23 +3,28 @@
 import hashlib
 import json
 import platform
-import tempfile
-from dataclasses import asdict
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cdsift.core.errors import InputError
+from cdsift.core.wording import counted
 from cdsift.evaluation.report import Report
-from cdsift.evaluation.reporting import write_report_files
+from cdsift.evaluation.reporting import report_folder, summarise, write_report_files
 from cdsift.evaluation.results import reconcile
-from cdsift.formats.outputs import require_folder
+from cdsift.formats.inputs import PathLike
 from cdsift.formats.settings_file import build, read_mapping
 from cdsift.papers import comparison
 from cdsift.papers.ami import experiments as ami_profiles
+from cdsift.papers.ami.figures import ami_pictures
 from cdsift.papers.ar import experiments as ar_mixtures
 from cdsift.papers.bamm import experiments as bamm
-from cdsift.papers.experiment import Bench, Experiment
+from cdsift.papers.experiment import Experiment
 from cdsift.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
     one.name: one
@@ -40,13 +45,34 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
 }
 
 
-def read_experiment(path: Path) -> Experiment:
-    mapping = read_mapping(path)
-    name = mapping.pop("experiment", None)
+def experiment_of(settings: dict[str, Any], source: PathLike) -> Experiment:
+    """Return the experiment that the settings describe. Relative paths start from the folder of `source`.
+
+    Raises InputError for an unknown, missing or unfit setting.
+    """
+    name = settings.get("experiment")
     kind = EXPERIMENTS.get(name.lower().replace("_", "-")) if isinstance(name, str) else None
     if kind is None:
-        raise InputError(f"the setting 'experiment' must be one of {', '.join(EXPERIMENTS)}", path)
-    return build(kind, mapping, path)
+        raise InputError(f"the setting 'experiment' must be one of {', '.join(EXPERIMENTS)}", source)
+    return build(kind, {key: value for key, value in settings.items() if key != "experiment"}, source)
+
+
+def read_experiment(path: PathLike) -> Experiment:
+    """Return the experiment that a YAML file describes. Raises InputError if it describes none."""
+    return experiment_of(read_mapping(path), path)
+
+
+@dataclass(frozen=True)
+class ExperimentResults:
+    """What an experiment found."""
+
+    report: Report
+    files: dict[str, bytes]
+    """The models, provenance.json and the like, under their names in the output folder."""
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """Return the rows of metrics.tsv. This needs pandas."""
+        return self.report.to_dataframe()
 
 
 def _sha256(path: Path) -> str:
@@ -57,43 +83,57 @@ def _sha256(path: Path) -> str:
     return digest.hexdigest()
 
 
-def run_experiment(path: Path, folder: Path, threads: int = 1, others: dict[str, bytes] | None = None) -> str:
-    """`others` are further files to write with the report."""
-    require_folder(folder)
-    experiment = read_experiment(path)
-    inputs = [path, *experiment.inputs()]
-    settings = {"experiment": experiment.name, **asdict(experiment)}
+def _as_text(setting: object) -> str:
+    if isinstance(setting, tuple):
+        return ", ".join(map(_as_text, setting))
+    if isinstance(setting, Path):
+        return setting.name
+    if isinstance(setting, bool):
+        return str(setting).lower()
+    return str(setting)
+
+
+def _results(
+    experiment: Experiment, inputs: list[Path], threads: int, source: Path | None
+) -> ExperimentResults:
     libraries = {name: version(name) for name in ("numpy", "scikit-learn", "scipy")}
     versions = {"cdsift": __version__, "python": platform.python_version(), **libraries}
     checksums = {str(file): _sha256(file) for file in inputs}
-
-    with tempfile.TemporaryDirectory(prefix="cdsift-") as work:
-        outcome = experiment.run(Bench(Path(work), threads))
+    outcome = experiment.run(threads)
     if not outcome.results:
-        raise InputError(" ".join(["there are no results.", *outcome.notes[:3]]), path)
+        raise InputError(" ".join(["there are no results.", *outcome.notes[:3]]), source)
 
+    settings = experiment.settings
     provenance = {"settings": settings, "versions": versions, "sha256": checksums, "notes": outcome.notes}
+    outcome.files["provenance.json"] = json.dumps(provenance, indent=1, default=str).encode() + b"\n"
     facts = {
-        "Settings": "; ".join(f"{key}: {_plain(value)}" for key, value in settings.items() if key != "title"),
+        "Settings": "; ".join(
+            f"{key}: {_as_text(value)}" for key, value in settings.items() if key != "title"
+        ),
         "Versions": ", ".join(f"{name} {number}" for name, number in versions.items()),
         "Inputs": "provenance.json has each file's SHA-256.",
     }
-    report = Report(
-        reconcile(outcome.results), experiment.title, 0.0, outcome.centroids, outcome.notes, facts
-    )
-    files = {**outcome.files, **(others or {})}
-    files["provenance.json"] = json.dumps(provenance, indent=1, default=str).encode() + b"\n"
-    summary = write_report_files(report, folder, inputs, files)
-    return f"{len(outcome.notes)} notes in the report; {summary}" if outcome.notes else summary
+    results = reconcile(outcome.results)
+    pictures = ami_pictures(results, outcome.centroids)
+    report = Report(results, experiment.title, pictures=pictures, notes=outcome.notes, facts=facts)
+    return ExperimentResults(report, outcome.files)
 
 
-def _plain(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(_plain, value))
-    return (
-        value.name
-        if isinstance(value, Path)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+def run(
+    experiment: Experiment, folder: Path | None, threads: int, source: Path | None = None
+) -> ExperimentResults:
+    """Run an experiment that was read from `source`. Its files take the place of an earlier run's in `folder`."""
+    inputs = [source, *experiment.inputs()] if source else experiment.inputs()
+    if folder is None:
+        return _results(experiment, inputs, threads, source)
+    report_folder(folder, inputs)  # a folder that will not do is refused before the work
+    results = _results(experiment, inputs, threads, source)
+    write_report_files(results.report, folder, inputs, results.files)
+    return results
+
+
+def run_experiment(path: Path, folder: Path, threads: int = 1) -> str:
+    """Run the experiment of a YAML file into a folder, and return a summary."""
+    report = run(read_experiment(path), folder, threads, path).report
+    summary = summarise(report, folder)
+    return f"{counted(len(report.notes), 'note')} in the report; {summary}" if report.notes else summary

@@ -1,57 +1,79 @@
 """The experiments of Newcomb and Sayood (2021). All four are one grid with different defaults."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import ClassVar
 
-from cdsift.calling.scoring import write_scores
+import numpy as np
+
 from cdsift.core import limits
 from cdsift.core.arrays import Floats
+from cdsift.core.dna import Sequences
 from cdsift.core.errors import TooFewExamplesError
 from cdsift.datasets.folds import Examples, evenly_thinned
-from cdsift.datasets.fragment_files import DEFAULT_COUNT, write_fragments
-from cdsift.datasets.labelled_sequences import read_labelled
 from cdsift.datasets.parents import Protocol
-from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, read_results, result_of
+from cdsift.datasets.sampling import DEFAULT_COUNT, DEFAULT_LENGTH, draw_fragments
+from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, direct_results, result_of
+from cdsift.models.interface import Model
+from cdsift.models.workspace import batches
 from cdsift.papers.ami import glimmer
-from cdsift.papers.ami.centroids import read_centroids
+from cdsift.papers.ami.centroids import class_centroids
 from cdsift.papers.ami.profiles import DEFAULT_MAX_LAG, AmiProfile, Profile
-from cdsift.papers.experiment import Bench, Experiment, Outcome, Specimen
-from cdsift.papers.profile_tables import write_profiles
-from cdsift.papers.svm import ClassifierName, SvmSettings
-from cdsift.papers.training import TrainingJob, write_feature_model
+from cdsift.papers.classifiers.svm import ClassifierName, SvmSettings
+from cdsift.papers.experiment import Experiment, Genome, Outcome, run_in_parallel
+from cdsift.papers.feature_tables import Profiler
+from cdsift.papers.feature_training import train_feature_model
+from cdsift.papers.known_bases import FEWEST_KNOWN_BASES
+from cdsift.papers.labelled import as_examples
 
 
-@dataclass
-class _Case:
-    """One species at one fragment length, and what was trained on it."""
+@dataclass(frozen=True)
+class _Fragments:
+    """One species' fragments of one length."""
 
     species: str
     length: int
-    folder: Path
-    models: list[Path] = field(default_factory=list)
+    sequences: Sequences
+    examples: Examples
+
+
+@dataclass
+class _Trained:
+    """What was trained on one species' fragments of one length."""
+
+    species: str
+    length: int
+    models: list[Model] = field(default_factory=list)
+    glimmer_model: bytes | None = None
+
+
+@dataclass
+class _SpeciesOutcome:
     outcome: Outcome = field(default_factory=Outcome)
+    fragments: list[_Fragments] = field(default_factory=list)
+    trained: list[_Trained] = field(default_factory=list)
+    """These two are kept only to be tried across species."""
 
-    @property
-    def fragments(self) -> Path:
-        return self.folder / "fragments.fa"
 
-    @property
-    def glimmer_model(self) -> Path:
-        return self.folder / "glimmer.icm"
+def _glimmer_result(trained_on: str, tested: _Fragments, scores: Floats) -> Result:
+    examples = tested.examples
+    key = Key("glimmer", tested.length, trained_on, tested.species, examples.labels[0].sampling or "")
+    evaluation = CROSS_VALIDATION if trained_on == tested.species else DIRECT
+    return result_of(key, evaluation, examples.classes, scores, examples.is_positive)
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithinSpecies(Experiment):
+    """Cross-validation within each species, of every profile, largest lag and classifier at every length."""
+
     name = "within-species"
     crosses_species: ClassVar[bool] = False
 
     title: str = "Coding DNA by AMI profiles, within species"
     profiles: tuple[Profile, ...] = ("eaami", "eami", "ami")
     classifiers: tuple[ClassifierName, ...] = ("svm",)
-    lengths: tuple[int, ...] = (100,)
+    lengths: tuple[int, ...] = (DEFAULT_LENGTH,)
     max_lags: tuple[int, ...] = (DEFAULT_MAX_LAG,)
     count: int = DEFAULT_COUNT
     protocol: Protocol = "default"
@@ -65,89 +87,84 @@ class WithinSpecies(Experiment):
         limits.require_within("count", self.count, 1, limits.MAX_RECORD_BASES)
         limits.require_within("glimmer_count", self.glimmer_count, 1, limits.MAX_RECORD_BASES)
         for length, features in product(self.lengths, self.feature_sets()):
-            limits.require_within("each length", length, features.max_lag + 1, limits.MAX_RECORD_BASES)
+            shortest = max(features.max_lag + 1, FEWEST_KNOWN_BASES)
+            limits.require_within("each length", length, shortest, limits.MAX_RECORD_BASES)
 
     def feature_sets(self) -> list[AmiProfile]:
         return [
             AmiProfile(profile, max_lag=lag) for profile in self.profiles for lag in sorted(self.max_lags)
         ]
 
-    def run(self, bench: Bench) -> Outcome:
+    def run(self, threads: int) -> Outcome:
         if self.glimmer:
             glimmer.find_program("glimmer3")
-        cases = [
-            case for own in bench.map(self._train_species, self.specimens(bench), "Training") for case in own
-        ]
-        outcome = Outcome.of(case.outcome for case in cases)
+        by_species = run_in_parallel(self._run_species, self.genomes(), threads, "Training")
+        outcome = Outcome.of(one.outcome for one in by_species)
         if self.crosses_species:
-            trained = [
-                _Case(case.species, case.length, case.folder, case.models) for case in cases if case.models
-            ]
-            for results in bench.map(partial(self._test_across, trained), trained, "Testing across species"):
+            test = partial(self._test_across, [trained for one in by_species for trained in one.trained])
+            test_sets = [fragments for one in by_species for fragments in one.fragments]
+            for results in run_in_parallel(test, test_sets, threads, "Testing across species"):
                 outcome.results += results
         return outcome
 
-    def _train_species(self, specimen: Specimen) -> list[_Case]:
-        source = specimen.parents(protocol=self.protocol)
-        cases = [_Case(specimen.species, length, specimen.folder / f"{length}bp") for length in self.lengths]
-        for case in cases:
+    def _run_species(self, genome: Genome) -> _SpeciesOutcome:
+        parents = genome.parents(protocol=self.protocol)
+        done = _SpeciesOutcome()
+        for length in sorted(self.lengths):
             try:
-                write_fragments(source, case.fragments, [case.length], self.count, self.seed, self.contiguous)
-                self._train(case, specimen)
+                drawn = draw_fragments(parents, [length], self.count, self.seed, self.contiguous)
+                fragments = _Fragments(genome.species, length, *as_examples(drawn.records))
+                trained = self._train(genome, fragments, done.outcome)
             except TooFewExamplesError:
-                case.outcome.notes.append(self.too_few(case.species, case.length))
-        specimen.discard_parents()
-        if with_centroids := [case for case in cases if case.outcome.centroids]:
-            for case in sorted(with_centroids, key=lambda case: case.length)[:-1]:
-                case.outcome.centroids.clear()  # the longest fragments show the classes best
-        return cases
-
-    def _train(self, case: _Case, specimen: Specimen) -> None:
-        table, scores = case.folder / "profiles.tsv", case.folder / "cv.tsv"
-        for features in self.feature_sets():
-            write_profiles(case.fragments, table, [features])
-            for classifier in self.classifiers:
-                model = case.folder / f"{features.name}-{classifier}.json"
-                write_feature_model([table], SvmSettings(classifier), TrainingJob(model, scores, self.plan))
-                case.models.append(model)
-                case.outcome.results += read_results(scores)
-                case.outcome.keep(specimen, model)
-            if specimen.number == 1 and features.max_lag == max(self.max_lags):
-                case.outcome.centroids += read_centroids(table)
-        table.unlink()
-        if self.glimmer:
-            sequences, examples = read_labelled(case.fragments)
-            folded = glimmer.cross_validate(sequences, examples, self.folds, self.seed, case.glimmer_model)
-            case.outcome.results.append(_glimmer_result(case, case, examples, folded))
+                done.outcome.notes.append(self.too_few_note(genome.species, length))
+                continue
             if self.crosses_species:
-                glimmer.train(sequences, examples.is_positive, case.glimmer_model)
+                done.fragments.append(fragments)
+                done.trained.append(trained)
+        return done
 
-    def _test_across(self, cases: list[_Case], tested: _Case) -> list[Result]:
-        others = [case for case in cases if case.length == tested.length and case.species != tested.species]
-        if not others:
-            return []
-        scores = tested.folder / "scores.tsv"
-        # Coding fragments are all on the sense strand here, as in the paper.
-        models = [model for case in others for model in case.models]
-        write_scores(tested.fragments, scores, models, strand="forward", scores_only=True)
-        results = read_results(scores)
-        scores.unlink()
+    def _train(self, genome: Genome, fragments: _Fragments, outcome: Outcome) -> _Trained:
+        """Train every model, and add its file and its cross-validation to `outcome`."""
+        sequences = fragments.sequences
+        examples = fragments.examples
+        trained = _Trained(genome.species, fragments.length)
+        centroids = []
+        for features in self.feature_sets():
+            table = Profiler([features]).table(sequences, examples.labels).as_written()
+            for classifier in self.classifiers:
+                result = train_feature_model(table, SvmSettings(classifier), self.plan)
+                outcome.add_trained(result, genome, f"{fragments.length}bp/{result.model.name}")
+                trained.models.append(result.model)
+            if genome.number == 1 and features.max_lag == max(self.max_lags):
+                centroids += class_centroids(table.names, table.values, table.labels)
+        outcome.centroids = centroids  # those of the longest fragments stay, as they show the classes best
         if self.glimmer:
-            sequences, examples = read_labelled(tested.fragments)
-            keep = evenly_thinned(examples.is_positive, self.glimmer_count)
-            sequences, examples = sequences[keep], examples[keep]
-            for case in others:
-                results.append(
-                    _glimmer_result(case, tested, examples, glimmer.score(sequences, case.glimmer_model))
-                )
+            scores = glimmer.cross_validate(sequences, examples, self.plan)
+            outcome.results.append(_glimmer_result(genome.species, fragments, scores))
+            if self.crosses_species:
+                trained.glimmer_model = glimmer.train(sequences[examples.is_positive])
+        return trained
+
+    def _test_across(self, all_trained: list[_Trained], tested: _Fragments) -> list[Result]:
+        others = [one for one in all_trained if one.length == tested.length and one.species != tested.species]
+        models = [model for one in others for model in one.models]
+        if not models:
+            return []
+        # Coding fragments are all on the sense strand here, as in the paper.
+        by_batch = [
+            [model.score_given_strand(workspace).score for model in models]
+            for workspace in batches(tested.sequences, max(model.width for model in models))
+        ]
+        results = []
+        for model, scores in zip(models, np.concatenate(by_batch, axis=1), strict=True):
+            results += direct_results(model.title, scores, tested.examples)
+        keep = evenly_thinned(tested.examples.is_positive, self.glimmer_count)
+        few = replace(tested, sequences=tested.sequences[keep], examples=tested.examples[keep])
+        for one in others:
+            if one.glimmer_model:
+                scores = glimmer.score(few.sequences, one.glimmer_model)
+                results.append(_glimmer_result(one.species, few, scores))
         return results
-
-
-def _glimmer_result(trained: _Case, tested: _Case, examples: Examples, scores: Floats) -> Result:
-    key = Key("glimmer", tested.length, trained.species, tested.species, examples.labels[0].sampling or "")
-    return result_of(
-        key, CROSS_VALIDATION if trained is tested else DIRECT, examples.classes, scores, examples.is_positive
-    )
 
 
 @dataclass(frozen=True, kw_only=True)

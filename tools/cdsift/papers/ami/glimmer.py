@@ -10,17 +10,18 @@ from pathlib import Path
 
 import numpy as np
 
-from cdsift.core.arrays import Floats, Mask
+from cdsift.core.arrays import Floats
 from cdsift.core.dna import Sequences
 from cdsift.core.errors import CdsiftError
-from cdsift.datasets.folds import Examples
+from cdsift.core.genetic_code import BACTERIAL
+from cdsift.datasets.folds import Examples, FoldPlan
 
 _DEBIAN_FOLDER = "/usr/lib/tigr-glimmer"
-_STOPS = ("TAA", "TAG", "TGA")
 _NATS_A_STOP = math.log(1 / 64 / 1e-20)
 
 
 def find_program(name: str) -> str:
+    """Return the path of one of Glimmer's programs. Raises CdsiftError if it is not installed."""
     found = shutil.which(name, path=os.pathsep.join((os.environ.get("PATH", ""), _DEBIAN_FOLDER)))
     if found is None:
         raise CdsiftError(
@@ -43,8 +44,12 @@ def _numbered_fasta(sequences: Sequences) -> bytes:
     return "".join(f">{row}\n{text}\n" for row, text in enumerate(sequences.texts())).encode()
 
 
-def train(sequences: Sequences, is_coding: Mask, model: Path) -> None:
-    _run("build-icm", ["-r", model], _numbered_fasta(sequences[is_coding]))
+def train(coding: Sequences) -> bytes:
+    """Return the model that build-icm makes from coding sequences."""
+    with tempfile.TemporaryDirectory(prefix="cdsift-") as folder:
+        model = Path(folder, "model.icm")
+        _run("build-icm", ["-r", model], _numbered_fasta(coding))
+        return model.read_bytes()
 
 
 def _stop_codon_bonus(text: str) -> float:
@@ -53,17 +58,20 @@ def _stop_codon_bonus(text: str) -> float:
     Glimmer takes each sequence for a gene that ends at its last base. Its background model gives a stop codon
     in that frame the chance 1e-20, so each counts hugely in favour of coding, and non-coding DNA would win.
     """
-    stops = sum(text[start : start + 3] in _STOPS for start in range(3 + len(text) % 3, len(text) - 5, 3))
+    starts = range(3 + len(text) % 3, len(text) - 5, 3)
+    stops = sum(text[start : start + 3] in BACTERIAL.stops for start in starts)
     return 100 * _NATS_A_STOP * stops / max(len(text) - 6, 1)
 
 
-def score(sequences: Sequences, model: Path) -> Floats:
-    """The "Raw" column of the .detail file, without the bonus for stop codons."""
+def score(sequences: Sequences, model: bytes) -> Floats:
+    """Return the "Raw" column of the .detail file, without the bonus for stop codons."""
     scores = np.full(len(sequences), np.nan)
     with tempfile.TemporaryDirectory(prefix="cdsift-") as folder:
         fasta = Path(folder, "sequences.fa")
         fasta.write_bytes(_numbered_fasta(sequences))
-        _run("glimmer3", ["-M", fasta, model, Path(folder, "run")])
+        icm = Path(folder, "model.icm")
+        icm.write_bytes(model)
+        _run("glimmer3", ["-M", fasta, icm, Path(folder, "run")])
         for line in Path(folder, "run.detail").read_text().splitlines():
             fields = line.split()
             if len(fields) > 5 and fields[0].isdecimal():
@@ -71,11 +79,11 @@ def score(sequences: Sequences, model: Path) -> Floats:
     return scores - [_stop_codon_bonus(text) for text in sequences.texts()]
 
 
-def cross_validate(sequences: Sequences, examples: Examples, folds: int, seed: int, model: Path) -> Floats:
-    """Out-of-fold scores, on the folds that the other models use."""
-    fold_of = examples.folds(folds, seed)
+def cross_validate(sequences: Sequences, examples: Examples, plan: FoldPlan) -> Floats:
+    """Return out-of-fold scores, on the folds that the other models use."""
+    folds = examples.folds(plan.folds, plan.seed)
     scores = np.empty(len(sequences))
-    for fold in range(folds):
-        train(sequences, examples.is_positive & (fold_of != fold), model)
-        scores[fold_of == fold] = score(sequences[fold_of == fold], model)
+    for fold in range(plan.folds):
+        model = train(sequences[examples.is_positive & (folds != fold)])
+        scores[folds == fold] = score(sequences[folds == fold], model)
     return scores

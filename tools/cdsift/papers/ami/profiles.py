@@ -13,10 +13,12 @@ from cdsift.core.arrays import Floats
 from cdsift.core.dna import BASES, reverse_complement
 from cdsift.core.errors import UsageError
 from cdsift.models.workspace import FeatureSet, Workspace
+from cdsift.papers.known_bases import FEWEST_KNOWN_BASES
 
 Profile = Literal["ami", "eami", "eaami"]
 DEFAULT_PROFILE: Profile = "eaami"
-DEFAULT_MIN_LAG, DEFAULT_MAX_LAG = 1, 16
+DEFAULT_MIN_LAG = 1
+DEFAULT_MAX_LAG = 16
 
 PAIRS = [first + second for first in BASES for second in BASES]
 _COLUMN = re.compile(r"(ami|eami|eaami)_k([1-9]\d{0,5})(?:_[ACGT]{2})?")
@@ -25,6 +27,12 @@ _TINY = np.float32(1e-30)
 
 @dataclass(frozen=True)
 class AmiProfile(FeatureSet):
+    """How often each pair of bases lies each lag apart.
+
+    "eami" is each pair's share of all pairs at that lag, "eaami" its term in the mutual information, and "ami" the
+    sum of a lag's 16 terms. Pairs that touch an unknown base are skipped.
+    """
+
     profile: Profile = DEFAULT_PROFILE
     min_lag: int = DEFAULT_MIN_LAG
     max_lag: int = DEFAULT_MAX_LAG
@@ -82,4 +90,6 @@ class AmiProfile(FeatureSet):
                     ratio += _TINY  # makes 0 log 0 equal 0
                     terms *= np.log2(ratio, out=ratio)
                 out[:] = terms.sum(axis=0, dtype=np.float64) if self.profile == "ami" else terms
+        has_empty_lag = np.isnan(values[:, 0]).any(axis=0)
+        values[..., has_empty_lag | (workspace.known_bases < FEWEST_KNOWN_BASES)] = np.nan
         return values.reshape(len(self.columns), size)

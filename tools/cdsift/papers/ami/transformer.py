@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from cdsift.api import profiles
 from cdsift.core.arrays import Floats
 from cdsift.papers.ami.profiles import DEFAULT_MAX_LAG, DEFAULT_MIN_LAG, DEFAULT_PROFILE, AmiProfile, Profile
+from cdsift.papers.calls import profiles
 
 
 class ProfileTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -8,10 +8,11 @@ from typing import Literal, cast
 import numpy as np
 
 from cdsift.core import limits
-from cdsift.core.arrays import Bytes, Floats, Ints
+from cdsift.core.arrays import Bytes, Floats
 from cdsift.core.errors import UsageError
 from cdsift.models.workspace import FeatureSet, Workspace
-from cdsift.papers.ar.window_sums import window_sums
+from cdsift.papers.ar.window_sums import Series, window_sums
+from cdsift.papers.known_bases import FEWEST_KNOWN_BASES
 
 Mapping = Literal["indicator", "paired", "zcurve", "real"]
 
@@ -31,12 +32,12 @@ _COLUMN = re.compile(rf"ar_({'|'.join(TRACKS)})_p([1-9]\d{{0,5}})_[A-Z]+_\d+")
 def levinson_durbin(autocorrelations: Floats) -> Floats:
     """From lags 0 to p along the first axis, the p weights that best predict a value from those before it."""
     order = len(autocorrelations) - 1
-    weights, error = np.zeros_like(autocorrelations[1:]), autocorrelations[0].copy()
+    weights = np.zeros_like(autocorrelations[1:])
+    error = autocorrelations[0].copy()
     for known in range(order):
-        surprise = autocorrelations[known + 1] - np.einsum(
-            "i...,i...->...", weights[:known], autocorrelations[known:0:-1]
-        )
-        reflection = surprise / np.maximum(error, 1e-9)  # a silent track gets zeros
+        predicted = np.einsum("i...,i...->...", weights[:known], autocorrelations[known:0:-1])
+        residual = autocorrelations[known + 1] - predicted
+        reflection = residual / np.maximum(error, 1e-9)  # a track of zeros gets zeros
         weights[:known] -= reflection * weights[:known][::-1]
         weights[known] = reflection
         error *= 1 - reflection * reflection
@@ -45,6 +46,8 @@ def levinson_durbin(autocorrelations: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Autoregression(FeatureSet):
+    """For each track of the mapping, the weights that best predict a value from the `order` before it."""
+
     mapping: Mapping = "paired"
     order: int = 6
 
@@ -72,15 +75,15 @@ class Autoregression(FeatureSet):
         found = dict.fromkeys(match.groups() for match in map(_COLUMN.fullmatch, columns) if match)
         return [cls(cast(Mapping, mapping), int(order)) for mapping, order in found]
 
-    def _products(self, codes: Bytes) -> Iterator[tuple[Ints, int, int]]:
+    def _products(self, codes: Bytes) -> Iterator[Series]:
         tracks = [np.array((*values, 0), np.int8).take(codes) for values in TRACKS[self.mapping].values()]
         for lag in range(self.order + 1):
             for track in tracks:
-                yield track[: len(track) - lag] * track[lag:], lag + 1, 1
+                yield Series(track[: len(track) - lag] * track[lag:], span=lag + 1)
 
     def compute(self, workspace: Workspace) -> Floats:
         shape = (self.order + 1, len(TRACKS[self.mapping]), len(workspace.sequences))
         sums = window_sums(workspace.sequences, self._products, self.order + 1, shape[0] * shape[1])
         weights = levinson_durbin(sums.reshape(shape)).reshape(len(self.columns), shape[2])
-        weights[:, workspace.known_bases <= self.order] = np.nan
+        weights[:, workspace.known_bases < max(self.order + 1, FEWEST_KNOWN_BASES)] = np.nan
         return weights

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 from cdsift.core import limits
 from cdsift.core.errors import TooFewExamplesError
-from cdsift.datasets.fragment_files import DEFAULT_COUNT, write_fragments
-from cdsift.evaluation.results import read_results
+from cdsift.datasets.sampling import DEFAULT_COUNT, draw_fragments
 from cdsift.models.workspace import FeatureSet
 from cdsift.papers.ar.autoregressive import Autoregression, Mapping
 from cdsift.papers.ar.mixtures import MixtureSettings
 from cdsift.papers.columns import signal_features
-from cdsift.papers.experiment import Bench, Experiment, Outcome, Specimen
-from cdsift.papers.profile_tables import write_profiles
-from cdsift.papers.training import TrainingJob, write_feature_model
+from cdsift.papers.experiment import Experiment, Genome, Outcome, run_in_parallel
+from cdsift.papers.feature_tables import Profiler
+from cdsift.papers.feature_training import train_feature_model
+from cdsift.papers.known_bases import FEWEST_KNOWN_BASES
+from cdsift.papers.labelled import as_examples
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,34 +30,32 @@ class ArMixtures(Experiment):
         super().__post_init__()
         limits.require_within("count", self.count, 1, limits.MAX_RECORD_BASES)
         self.feature_choices()
+        shortest = max(max(self.orders) + 1, FEWEST_KNOWN_BASES)
         for length in self.lengths:
-            limits.require_within("each length", length, max(*self.orders, 5) + 1, limits.MAX_WINDOW)
+            limits.require_within("each length", length, shortest, limits.MAX_WINDOW)
 
     def feature_choices(self) -> list[list[FeatureSet]]:
+        """Return the hybrid alone, and for each order its coefficients without and with the hybrid."""
         orders = [Autoregression(self.mapping, order) for order in self.orders]
         with_ar = [signal_features(names, one) for one in orders for names in (["ar"], ["ar", "hybrid"])]
         return [signal_features(["hybrid"], orders[0]), *with_ar]
 
-    def run(self, bench: Bench) -> Outcome:
-        return Outcome.of(bench.map(self._run_species, self.specimens(bench), "Species"))
+    def run(self, threads: int) -> Outcome:
+        return Outcome.of(run_in_parallel(self._run_species, self.genomes(), threads, "Species"))
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
+    def _run_species(self, genome: Genome) -> Outcome:
         outcome = Outcome()
-        fragments, table, scores = (
-            specimen.folder / name for name in ("fragments.fa", "profiles.tsv", "cv.tsv")
-        )
+        parents = genome.parents()
         for length in self.lengths:
             try:
-                write_fragments(specimen.parents(), fragments, [length], self.count, self.seed)
+                sequences, examples = as_examples(
+                    draw_fragments(parents, [length], self.count, self.seed).records
+                )
                 for sets in self.feature_choices():
-                    model = specimen.folder / f"{length}bp" / f"{'+'.join(one.name for one in sets)}.json"
-                    write_profiles(fragments, table, sets)
-                    write_feature_model(
-                        [table], MixtureSettings(seed=self.seed), TrainingJob(model, scores, self.plan)
-                    )
-                    outcome.results += read_results(scores)
-                    outcome.keep(specimen, model)
+                    table = Profiler(sets).table(sequences, examples.labels).as_written()
+                    trained = train_feature_model(table, MixtureSettings(seed=self.seed), self.plan)
+                    features = "+".join(one.name for one in sets)
+                    outcome.add_trained(trained, genome, f"{length}bp/{features}")
             except TooFewExamplesError:
-                outcome.notes.append(self.too_few(specimen.species, length))
-        specimen.discard_parents()
+                outcome.notes.append(self.too_few_note(genome.species, length))
         return outcome

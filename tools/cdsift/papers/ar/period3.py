@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from cdsift.core.arrays import Bytes, Floats, Ints
+from cdsift.core.arrays import Bytes, Floats
 from cdsift.core.dna import BASES, UNKNOWN
 from cdsift.models.workspace import FeatureSet, Workspace
-from cdsift.papers.ar.window_sums import window_sums
+from cdsift.papers.ar.window_sums import Series, window_sums
+from cdsift.papers.known_bases import FEWEST_KNOWN_BASES
 
 Measure = Literal["sc", "pwsr", "amdf"]
 HYBRID: tuple[Measure, ...] = ("sc", "pwsr", "amdf")
@@ -34,24 +35,30 @@ _MIRRORS = {
     },
 }
 _THIRDS = np.exp(-2j * np.pi * np.arange(3) / 3)
-_FEWEST_BASES = 6
 
 
-def _indicators(codes: Bytes) -> Iterator[tuple[Ints, int, int]]:
-    return (((codes == base).view(np.int8), 1, 3) for base in range(4))
+def _indicators(codes: Bytes) -> Iterator[Series]:
+    """For each base, where it is, summed by position modulo 3."""
+    for base in range(4):
+        yield Series((codes == base).view(np.int8), span=1, stride=3)
 
 
-def _differences(codes: Bytes) -> Iterator[tuple[Ints, int, int]]:
-    here, there = codes[:-3], codes[3:]
+def _differences(codes: Bytes) -> Iterator[Series]:
+    """For each base, where its indicator differs from that three bases on; and then where both are known."""
+    here = codes[:-3]
+    there = codes[3:]
     is_known = (here | there) < UNKNOWN
     for base in range(4):
-        yield (((here == base) != (there == base)) & is_known).view(np.int8), 4, 1
-    yield is_known.view(np.int8), 4, 1
+        differs = (here == base) != (there == base)
+        yield Series((differs & is_known).view(np.int8), span=4)
+    yield Series(is_known.view(np.int8), span=4)
 
 
 def _spectrum(workspace: Workspace) -> Floats:
     """Each base's Fourier coefficient at one third, over the root of the length. Complex."""
-    counts = window_sums(workspace.sequences, _indicators, 1, 12).reshape(4, 3, len(workspace.sequences))
+    counts = window_sums(workspace.sequences, _indicators, reach=1, count=12).reshape(
+        4, 3, len(workspace.sequences)
+    )
     # Phase counts from a base that is the same, modulo 3, whichever end one starts from.
     origin = _THIRDS[2 * (workspace.sequences.lengths - 1) % 3]
     return np.einsum("blw,l->bw", counts, _THIRDS) / origin / np.sqrt(np.maximum(workspace.known_bases, 1))
@@ -59,6 +66,8 @@ def _spectrum(workspace: Workspace) -> Floats:
 
 @dataclass(frozen=True)
 class Period3(FeatureSet):
+    """Spectral content ("sc"), the parts of PWSR, or the average magnitude difference at lag 3 ("amdf")."""
+
     measure: Measure
 
     @property
@@ -78,15 +87,16 @@ class Period3(FeatureSet):
 
     def compute(self, workspace: Workspace) -> Floats:
         if self.measure == "amdf":
-            sums = window_sums(workspace.sequences, _differences, 4, 5)
-            values = sums[:4] / np.where(sums[4] > 0, sums[4], np.nan)
+            sums = window_sums(workspace.sequences, _differences, reach=4, count=5)
+            known_pairs = sums[4]
+            values = sums[:4] / np.where(known_pairs > 0, known_pairs, np.nan)
         else:
             spectrum = workspace.shared("period 3", lambda: _spectrum(workspace))
-            powers, paired = (
-                spectrum.real**2 + spectrum.imag**2,
-                np.array(list(PAIRED_TRACKS.values())) @ spectrum,
-            )
-            parts = [part for track in paired for part in (track.real, track.imag)]
-            values = np.array(parts if self.measure == "pwsr" else [powers.sum(axis=0), *powers])
-        values[:, workspace.known_bases < _FEWEST_BASES] = np.nan
+            if self.measure == "pwsr":
+                tracks = np.array(list(PAIRED_TRACKS.values())) @ spectrum
+                values = np.array([part for track in tracks for part in (track.real, track.imag)])
+            else:
+                powers = spectrum.real**2 + spectrum.imag**2
+                values = np.array([powers.sum(axis=0), *powers])
+        values[:, workspace.known_bases < FEWEST_KNOWN_BASES] = np.nan
         return values

@@ -26,11 +26,12 @@ class Rotation:
 
     @classmethod
     def fit(cls, features: Floats, is_positive: Mask, names: Sequence[str]) -> "Rotation | None":
-        """None if the features have no PWSR parts."""
+        """Learn from the named columns of `features`. Returns None if they have no PWSR parts."""
         if not set(PWSR_PARTS) <= set(names):
             return None
         coefficients = _coefficients(features[:, [names.index(part) for part in PWSR_PARTS]])
-        exons, others = coefficients[is_positive], coefficients[~is_positive]
+        exons = coefficients[is_positive]
+        others = coefficients[~is_positive]
         # Whatever the tracks also do outside exons counts for less.
         noise = others.T @ others.conj() / len(others) + 0.01 * np.eye(len(PAIRED_TRACKS))
         # A fragment's frame is unknown, and turns all its tracks by thirds of a circle. So start from the direction
@@ -55,7 +56,10 @@ class Rotation:
 
 
 def prepared_names(names: Sequence[str], rotation: Rotation | None) -> list[str]:
-    return [*(name for name in names if name not in PWSR_PARTS), *PWSR_COLUMNS] if rotation else list(names)
+    """Return the names of the columns that `prepared` gives."""
+    if rotation is None:
+        return list(names)
+    return [name for name in names if name not in PWSR_PARTS] + PWSR_COLUMNS
 
 
 def prepared(features: Floats, names: Sequence[str], rotation: Rotation | None) -> Floats:

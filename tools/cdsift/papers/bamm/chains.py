@@ -1,6 +1,5 @@
 """A pair of Markov chains, one for each class, whose log-likelihood ratio scores a sequence."""
 
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,16 +16,21 @@ from cdsift.papers.bamm.schemes import Scheme
 from cdsift.papers.bamm.transitions import state_count, transitions
 
 _DECIMALS = 5
-COLUMN = re.compile(r"bamm_(?P<name>.+)_(?P<fingerprint>[0-9a-f]{8})(?P<reverse>_rc)?")
-"""The fingerprint ties a table's scores to the very chain that a stacked model must then apply."""
 
 
 def require_order(scheme: Scheme, order: int) -> None:
+    """Raise UsageError if a chain of this scheme cannot have this order."""
     limits.require_within(f"the order of {scheme.name}", order, 0, scheme.highest_order)
 
 
+def stored_numbers(scheme: Scheme, order: int) -> int:
+    """Return how many numbers a model file holds for such a chain."""
+    states = state_count(scheme, order)
+    return states + (states >> scheme.bits) + len(scheme.symbols)
+
+
 def count_states(sequences: Sequences, sets: Ints, set_count: int, scheme: Scheme, order: int) -> Ints:
-    """Sets by states. `sets` says which set each sequence is in."""
+    """Return how often each state occurs, as sets by states. `sets` says which set each sequence is in."""
     width = state_count(scheme, order) + 1
     counts = np.zeros(set_count * width, np.int64)
     for chunk in transitions(sequences, scheme, order):
@@ -67,21 +71,22 @@ class Chain(FeatureSet):
         return tables[0], tables[1], tables[2]
 
     def score(self, sequences: Sequences, reverse: bool = False) -> Floats:
-        """In bits, and NaN for a sequence with no whole transition."""
+        """Return each sequence's log ratio in bits, or NaN if it has no whole transition."""
         openings, steps, is_known = self._tables
-        scores, used = np.zeros((2, len(sequences)))
+        scores = np.zeros(len(sequences))
+        used = np.zeros(len(sequences))
         is_opened = np.zeros(len(sequences), bool)
         for chunk in transitions(sequences, self.scheme, self.order, reverse):
             is_first = ~is_opened[chunk.rows] & (np.diff(chunk.rows, prepend=-1) != 0) & (chunk.counts > 0)
             is_opened[chunk.rows] = True
             scores[chunk.rows[is_first]] = openings[chunk.states[chunk.firsts[is_first]]]
             np.add.at(scores, chunk.rows, chunk.sums(steps).astype(float))
-            np.add.at(
-                used, chunk.rows, (chunk.sums(is_known) if chunk.has_unknown else chunk.counts).astype(float)
-            )
+            known = chunk.sums(is_known) if chunk.has_unknown else chunk.counts
+            np.add.at(used, chunk.rows, known.astype(float))
         return np.where(used > 0, scores, np.nan)
 
     def shared_score(self, workspace: Workspace, reverse: bool) -> Floats:
+        """Return `score`, computed once for all the models that have this chain."""
         return workspace.shared((self.columns[0], reverse), lambda: self.score(workspace.sequences, reverse))
 
     @property
@@ -113,7 +118,8 @@ class Chain(FeatureSet):
 
     @classmethod
     def from_document(cls, document: Document) -> "Chain":
-        stored, order = document["scheme"], int(document["order"])
+        stored = document["scheme"]
+        order = int(document["order"])
         symbols = np.array([int(symbol) for symbol in stored["symbols"]], np.uint8)
         scheme = Scheme(
             str(stored["name"]), int(stored["span"]), int(stored["step"]), symbols, int(stored["bits"])

@@ -1,37 +1,29 @@
 """The experiments of Shepard et al. (2012), on whole exons and introns."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from cdsift.core import limits
-from cdsift.core.arrays import Bytes
-from cdsift.datasets.folds import fold_by_name
-from cdsift.datasets.fragment_files import write_whole_segments
+from cdsift.core.dna import Sequences
+from cdsift.datasets.folds import Examples, fold_by_name
+from cdsift.datasets.labelled_records import LabelledRecord
 from cdsift.datasets.labelled_source import LabelledFiles
+from cdsift.datasets.sampling import draw_whole_segments
 from cdsift.datasets.whole_segments import Frame, WholeRules
-from cdsift.evaluation.results import Result, read_results
-from cdsift.formats.labelled import CODING, INTRON, UTR3, UTR5, Label, write_record
+from cdsift.formats.labelled import CODING, INTRON, UTR3, UTR5
 from cdsift.formats.settings_file import NameOrPath
-from cdsift.papers.bamm.files import write_markov, write_scheme
-from cdsift.papers.bamm.scheme_choices import (
-    DEFAULT_ORDER,
-    PAPER_SCHEMES,
-    SchemeChoice,
-    choose_scheme,
-    load_scheme,
-)
-from cdsift.papers.bamm.scheme_search import SearchSettings
-from cdsift.papers.bamm.trials import AMI, Segments, Trial
-from cdsift.papers.experiment import Bench, Experiment, Outcome, Specimen
-from cdsift.papers.profile_tables import write_profiles
-from cdsift.papers.svm import SvmSettings
-from cdsift.papers.training import TrainingJob, write_feature_model
+from cdsift.models.workspace import Workspace
+from cdsift.papers.bamm.held_out import HeldOutTest
+from cdsift.papers.bamm.scheme_choices import DEFAULT_ORDER, PAPER_SCHEMES, SchemeChoice, choose_scheme
+from cdsift.papers.bamm.scheme_search import SearchSettings, search_scheme
+from cdsift.papers.bamm.stack import STACK_ORDER, StackTrainer
+from cdsift.papers.experiment import Experiment, Genome, Outcome, run_in_parallel
+from cdsift.papers.labelled import as_examples
 
-STACK_ORDER = 5
 EXONS_AND_INTRONS = (CODING, INTRON)
+_PARTS = 3
+"""The genes are dealt into this many parts, of which one is the test set."""
 
 
 def _named(*names: str) -> tuple[NameOrPath, ...]:
@@ -39,7 +31,7 @@ def _named(*names: str) -> tuple[NameOrPath, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Bamm(Experiment):
+class _BammExperiment(Experiment):
     schemes: tuple[NameOrPath, ...] = _named(*PAPER_SCHEMES)
     order: int = STACK_ORDER
     bases: int = 6_000_000
@@ -51,64 +43,53 @@ class _Bamm(Experiment):
         self.choices()
 
     def choices(self, order: int | None = None) -> list[SchemeChoice]:
+        """Return the schemes, at `order` or else at the experiment's, unless one names its own."""
         return [choose_scheme(text, self.order if order is None else order) for text in self.schemes]
 
-    def run(self, bench: Bench) -> Outcome:
-        return Outcome.of(bench.map(self._run_species, self.specimens(bench), "Species"))
+    def run(self, threads: int) -> Outcome:
+        return Outcome.of(run_in_parallel(self._run_species, self.genomes(), threads, "Species"))
 
     @abstractmethod
-    def _run_species(self, specimen: Specimen) -> Outcome: ...
+    def _run_species(self, genome: Genome) -> Outcome: ...
+
+    def _draw(
+        self, parents: list[LabelledRecord], classes: tuple[str, str], rules: WholeRules
+    ) -> tuple[Sequences, Examples]:
+        return as_examples(draw_whole_segments(parents, rules, self.seed, classes).records, classes)
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammStack(_Bamm):
-    """The main experiment, which the Galaxy workflow and the Nextflow pipeline also run."""
+class BammStack(_BammExperiment):
+    """Trains a stack for use, as the Galaxy workflow and the Nextflow pipeline do."""
 
     name = "bamm-stack"
     title: str = "Exons against introns: Markov chains and their stack"
-    match_lengths: bool = False
+    match_lengths: bool = WholeRules.match_lengths
+    """False is the paper's rule, under which the stack learns that introns are long."""
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
-        segments, ami, chains, stack = (
-            specimen.folder / name for name in ("segments.fa", "ami.tsv", "bamm", "stack")
-        )
+    def _run_species(self, genome: Genome) -> Outcome:
         rules = WholeRules(bases=self.bases, match_lengths=self.match_lengths)
-        write_whole_segments(specimen.parents(EXONS_AND_INTRONS), segments, rules, self.seed)
-        jobs = [
-            TrainingJob(stem.with_suffix(".json"), stem.with_suffix(".tsv"), self.plan)
-            for stem in (chains, stack)
-        ]
-        write_markov(segments, self.choices(), jobs[0])
-        write_profiles(segments, ami, [AMI])
-        write_feature_model([chains.with_suffix(".tsv"), ami], SvmSettings(kernel="poly"), jobs[1])
-        outcome = Outcome(
-            results=[one for stem in (chains, stack) for one in read_results(stem.with_suffix(".tsv"))]
-        )
-        for stem in (chains, stack):
-            outcome.keep(specimen, stem.with_suffix(".json"))
+        sequences, examples = self._draw(genome.parents(EXONS_AND_INTRONS), EXONS_AND_INTRONS, rules)
+        trainer = StackTrainer(sequences, examples, self.plan)
+        choices = self.choices()
+        outcome = Outcome()
+        outcome.add_trained(trainer.cross_validate_chains(choices), genome, "bamm")
+        outcome.add_trained(trainer.cross_validate(choices), genome, "stack")
         return outcome
 
 
-@dataclass
-class _Side:
-    """The training or the test genes' segments."""
+@dataclass(frozen=True)
+class _GeneSplit:
+    """One species' segments, of the training genes and of the test genes."""
 
-    genome: LabelledFiles
-    extra: LabelledFiles
-    seed: int
-    is_test: bool
-
-    def __iter__(self) -> Iterator[tuple[Label, Bytes]]:
-        for label, letters in self.genome:
-            if (fold_by_name(label, 3, self.seed) == 0) == self.is_test:
-                yield label, letters
-        if not self.is_test:
-            yield from self.extra
+    species: str
+    training: list[LabelledRecord]
+    test: list[LabelledRecord]
 
 
 @dataclass(frozen=True, kw_only=True)
-class _HeldOut(_Bamm):
-    """A third of the genes are set aside, and nothing is trained or chosen on them."""
+class _HeldOutExperiment(_BammExperiment):
+    """Repeats the paper: lengths are matched only where a result says so. Nothing is chosen on the test genes."""
 
     extra_coding: tuple[Path, ...] = ()
     """FASTA files of further coding exons, from other genes, for training only."""
@@ -116,23 +97,31 @@ class _HeldOut(_Bamm):
     def inputs(self) -> list[Path]:
         return [*super().inputs(), *self.extra_coding]
 
-    def _segments(
-        self, specimen: Specimen, is_test: bool, classes: tuple[str, str] = EXONS_AND_INTRONS, **rules: Any
-    ) -> Segments:
-        extra = LabelledFiles([(path, CODING) for path in self.extra_coding], specimen.species)
-        side = _Side(specimen.parents((CODING, INTRON, UTR5, UTR3)), extra, self.seed, is_test)
-        return Segments.draw(
-            side, classes, WholeRules(bases=None if is_test else self.bases, **rules), self.seed
-        )
+    def _split(self, genome: Genome) -> _GeneSplit:
+        split = _GeneSplit(genome.species, [], [])
+        for label, letters in genome.parents((CODING, INTRON, UTR5, UTR3)):
+            side = split.test if fold_by_name(label, _PARTS, self.seed) == 0 else split.training
+            side.append((label, letters))
+        split.training.extend(LabelledFiles([(path, CODING) for path in self.extra_coding], genome.species))
+        return split
 
-    def _trial(self, specimen: Specimen, classes: tuple[str, str] = EXONS_AND_INTRONS, **rules: Any) -> Trial:
-        training, test = (self._segments(specimen, is_test, classes, **rules) for is_test in (False, True))
-        return Trial(specimen.species, training, test, self.plan)
+    def _test(
+        self,
+        split: _GeneSplit,
+        classes: tuple[str, str] = EXONS_AND_INTRONS,
+        match_lengths: bool = False,
+        frame: Frame = WholeRules.frame,
+    ) -> HeldOutTest:
+        rules = WholeRules(match_lengths=match_lengths, frame=frame)
+        sequences, examples = self._draw(split.training, classes, replace(rules, bases=self.bases))
+        trainer = StackTrainer(sequences, examples, self.plan)
+        test_sequences, test_examples = self._draw(split.test, classes, rules)
+        return HeldOutTest(split.species, trainer, Workspace(test_sequences), test_examples)
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammSchemes(_HeldOut):
-    """Table 1."""
+class BammSchemes(_HeldOutExperiment):
+    """The paper's Table 1: each scheme alone and after the SVM, and the stack."""
 
     name = "bamm-schemes"
     title: str = "Exons against introns, scheme by scheme"
@@ -141,98 +130,101 @@ class BammSchemes(_HeldOut):
     search: tuple[int, ...] = ()
     """Levels at which to find a scheme on the training genes, in place of the shipped human one."""
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
-        outcome, whole = Outcome(), self._trial(specimen)
-        by_text: dict[str, SchemeChoice] = dict(zip(self.schemes, self.choices(), strict=True))
+    def _run_species(self, genome: Genome) -> Outcome:
+        outcome = Outcome()
+        split = self._split(genome)
+        whole = self._test(split)
+        choices: dict[str, SchemeChoice] = dict(zip(self.schemes, self.choices(), strict=True))
         for level in self.search:
-            segments, found = specimen.folder / "training.fa", specimen.folder / f"ba{level}.yaml"
-            with segments.open("wb") as stream:
-                for label, letters in whole.training.drawn:
-                    write_record(stream, label, letters)
-            write_scheme(segments, found, SearchSettings(level, self.order, seed=self.seed), name=found.stem)
-            by_text[found.stem] = SchemeChoice(load_scheme(found), self.order)
-            outcome.keep(specimen, found)
+            name = f"ba{level}"
+            settings = SearchSettings(level, self.order, seed=self.seed, name=name)
+            found = search_scheme(whole.trainer.sequences, whole.trainer.examples, settings)
+            choices[name] = SchemeChoice(found.scheme, self.order)
+            outcome.files[f"{genome.model_folder}/{name}.yaml"] = found.to_yaml()
 
-        stacked = [
-            replace(choice, order=STACK_ORDER) for choice in by_text.values() if choice.scheme.bits == 1
-        ]
-        for trial in (whole, self._trial(specimen, match_lengths=True)):
-            outcome.results += [
-                trial.length_only(),
-                trial.stack([], True, "ami + svm"),
-                trial.stack(stacked, True, "stack"),
-            ]
-            for choice in by_text.values():
-                plain = trial.plain(choice)
-                outcome.results += [plain, trial.stack([choice], False, f"{plain.key.model} + svm")]
+        stacked = [replace(one, order=STACK_ORDER) for one in choices.values() if one.scheme.bits == 1]
+        for test in (whole, self._test(split, match_lengths=True)):
+            outcome.results += [test.length_only(), test.stack("ami + svm", []), test.stack("stack", stacked)]
+            for choice in choices.values():
+                plain = test.chain(choice)
+                outcome.results += [plain, test.stack(f"{plain.key.model} + svm", [choice], with_ami=False)]
         return outcome
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammOrders(_HeldOut):
-    """Table 2."""
+class BammOrders(_HeldOutExperiment):
+    """The paper's Table 2."""
 
     name = "bamm-orders"
     title: str = "Exons against introns: the stack at each order"
     orders: tuple[int, ...] = (2, 3, 4, 5, 6, 7, 8, 9, 10)
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
-        trials = self._trial(specimen), self._trial(specimen, match_lengths=True)
-        stacks = [
-            trial.stack(self.choices(order), True, f"stack, order {order:2}")
-            for trial in trials
-            for order in self.orders
-        ]
-        return Outcome(results=[*stacks, *(trial.length_only() for trial in trials)])
+    def _run_species(self, genome: Genome) -> Outcome:
+        outcome = Outcome()
+        split = self._split(genome)
+        for match_lengths in (False, True):
+            test = self._test(split, match_lengths=match_lengths)
+            outcome.results.append(test.length_only())
+            for order in self.orders:
+                outcome.results.append(test.stack(f"stack, order {order:2}", self.choices(order)))
+        return outcome
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammBestK(_HeldOut):
+class BammBestK(_HeldOutExperiment):
+    """The stack of the best K among the chains and AMI, for every K."""
+
     name = "bamm-best-k"
     title: str = "Exons against introns: the best K models"
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
-        trial, choices = self._trial(specimen), self.choices()
-        return Outcome(
-            results=[trial.stack(choices, True, None, best) for best in range(1, len(choices) + 2)]
-        )
+    def _run_species(self, genome: Genome) -> Outcome:
+        test = self._test(self._split(genome))
+        choices = self.choices()
+        inputs = len(choices) + 1
+        return Outcome(results=[test.best_stack(choices, count) for count in range(1, inputs + 1)])
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammFrames(_HeldOut):
+class BammFrames(_HeldOutExperiment):
+    """Single chains, with every exon starting in one phase."""
+
     name = "bamm-frames"
     title: str = "Exons against introns, with the reading frame fixed"
     schemes: tuple[NameOrPath, ...] = _named("stop:12", "ba3", "ap3")
     order: int = DEFAULT_ORDER
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
+    def _run_species(self, genome: Genome) -> Outcome:
+        outcome = Outcome()
+        split = self._split(genome)
         frames: tuple[Frame, ...] = ("0", "1", "2", "random")
-        trials = {frame: self._trial(specimen, frame=frame) for frame in frames}
-        return Outcome(
-            results=[
-                trial.plain(one, f", frame {frame}")
-                for frame, trial in trials.items()
-                for one in self.choices()
-            ]
-        )
+        for frame in frames:
+            test = self._test(split, frame=frame)
+            outcome.results += [test.chain(choice, f", frame {frame}") for choice in self.choices()]
+        return outcome
 
 
 @dataclass(frozen=True, kw_only=True)
-class BammUtrs(_HeldOut):
+class BammUtrs(_HeldOutExperiment):
+    """5' and 3' UTR exons against introns, by stacks trained on them and by one trained on coding exons."""
+
     name = "bamm-utrs"
     title: str = "Untranslated exons against introns"
 
-    def _run_species(self, specimen: Specimen) -> Outcome:
-        coding, choices = self._trial(specimen), self.choices()
-        results: list[Result] = []
+    def _run_species(self, genome: Genome) -> Outcome:
+        outcome = Outcome()
+        split = self._split(genome)
+        on_coding = self._test(split).trainer
+        choices = self.choices()
         for utr in (UTR5, UTR3):
-            own, matched = (
-                self._trial(specimen, (utr, INTRON), match_lengths=match) for match in (False, True)
-            )
-            found = [
-                coding.tested_on(own.test).stack(choices, True, "stack trained on coding exons"),
-                *(trial.stack(choices, True, "stack") for trial in (own, matched)),
-                own.length_only(),
+            whole = self._test(split, (utr, INTRON))
+            matched = self._test(split, (utr, INTRON), match_lengths=True)
+            results = [
+                replace(whole, trainer=on_coding).stack("stack trained on coding exons", choices),
+                whole.stack("stack", choices),
+                matched.stack("stack", choices),
+                whole.length_only(),
             ]
-            results += [replace(one, key=one.key._replace(model=f"{utr}: {one.key.model}")) for one in found]
-        return Outcome(results=results)
+            for result in results:
+                key = result.key._replace(model=f"{utr}: {result.key.model}")
+                outcome.results.append(replace(result, key=key))
+        return outcome

@@ -1,33 +1,32 @@
-"""bamm-train and bamm-search."""
+"""The files of bamm-train and bamm-search."""
 
 from collections.abc import Sequence
 
-from cdsift.datasets.labelled_sequences import read_labelled
+from cdsift.datasets.labelled_source import LabelledFiles
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.outputs import open_output
-from cdsift.formats.scheme_file import SchemeFile, format_scheme_file, require_scheme_name
-from cdsift.models.interface import CrossValidation
-from cdsift.papers.bamm.model import train_markov
 from cdsift.papers.bamm.scheme_choices import SchemeChoice
 from cdsift.papers.bamm.scheme_search import SearchSettings, search_scheme
-from cdsift.papers.bamm.schemes import Scheme
-from cdsift.papers.training import TrainingJob
+from cdsift.papers.bamm.training import train_markov
+from cdsift.papers.cross_validation import CrossValidation
+from cdsift.papers.labelled import as_examples
+from cdsift.papers.training_files import TrainingJob
 
 
 def write_markov(
-    labelled: PathLike, choices: Sequence[SchemeChoice], job: TrainingJob, others: Sequence[PathLike] = ()
+    labelled: PathLike, choices: Sequence[SchemeChoice], job: TrainingJob, scheme_files: Sequence[PathLike]
 ) -> str:
-    """`others` are further inputs, which the outputs must not replace."""
+    """Train chains on a labelled FASTA file, and return a summary. No output may replace one of `scheme_files`."""
 
     def train() -> CrossValidation:
-        return train_markov(*read_labelled(labelled, job.classes), choices, job.plan, job.name, job.threads)
+        sequences, examples = as_examples(LabelledFiles([(labelled, None)]), job.classes, labelled)
+        return train_markov(sequences, examples, choices, job.plan, job.name, job.threads)
 
-    summary, result = job.run(train, [labelled, *others])
+    result = job.run(train, [labelled, *scheme_files])
     shares = result.model.training.settings["untrained_share"]
     worst = max(shares, key=shares.get)
-    return f"{summary}; untrained transitions left out: {shares[worst]:.4%}" + (
-        f" at most ({worst})" if len(shares) > 1 else ""
-    )
+    summary = f"{result.summary}; untrained transitions left out: {shares[worst]:.4%}"
+    return f"{summary} at most ({worst})" if len(shares) > 1 else summary
 
 
 def write_scheme(
@@ -35,22 +34,11 @@ def write_scheme(
     output: PathLike,
     settings: SearchSettings,
     classes: Sequence[str] | None = None,
-    name: str | None = None,
     threads: int = 1,
 ) -> str:
-    name = name or f"ba{settings.level}_custom"
-    require_scheme_name(name)
+    """Search for a scheme on a labelled FASTA file, write it, and return a summary."""
     with open_output(output, [labelled]) as stream:
-        sequences, examples = read_labelled(labelled, classes)
+        sequences, examples = as_examples(LabelledFiles([(labelled, None)]), classes, labelled)
         found = search_scheme(sequences, examples, settings, threads)
-        ones = Scheme.from_bits(name, settings.level, found.bits > 0).ones()
-        outcome = f"M {found.m_value:.4f} on validation data, after trying {found.tried:,} schemes"
-        outcome += "; the time budget ran out" if found.ran_out_of_time else ""
-        comments = [
-            f"bamm-search --level {settings.level} --order {settings.order} --method {settings.chosen_method} "
-            f"--restarts {settings.restarts} --seed {settings.seed}",
-            f"{' against '.join(examples.classes)}, {len(sequences):,} sequences, {examples.lengths.sum():,} bp",
-            outcome,
-        ]
-        stream.write(format_scheme_file(SchemeFile(settings.level, tuple(ones), name), comments))
-    return outcome
+        stream.write(found.to_yaml())
+    return found.summary

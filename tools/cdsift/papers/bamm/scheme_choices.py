@@ -18,7 +18,9 @@ from cdsift.papers.bamm.schemes import GT_RICH, NUCLEOTIDES, STOP_CODONS, Scheme
 SHIPPED = Path(__file__).parents[2] / "resources" / "schemes"
 NAMES = ("ba1", "ba2", "ba3", "ba4", "ap3", "splicing", "gt", "stop", "dup", "yr", "mm5")
 PAPER_SCHEMES = ("ba1", "ba2", "ba3", "ba4", "ap3", "splicing", "gt", "dup", "yr")
-DEFAULT_ORDER, DEFAULT_WINDOW, DEFAULT_STEP = 10, 1, 1
+DEFAULT_ORDER = 10
+DEFAULT_WINDOW = 1
+DEFAULT_STEP = 1
 
 _A_PRIORI = Scheme.from_bits("ap3", 3, np.zeros(64, bool))
 """A stand-in: which triplets become 1 is learned from the training sequences."""
@@ -33,6 +35,8 @@ def enriched_words(sequences: Sequences, is_positive: Mask, level: int) -> Mask:
 
 @dataclass(frozen=True)
 class SchemeChoice:
+    """A scheme, and the order of the chain to train on its symbols."""
+
     scheme: Scheme
     order: int
 
@@ -48,6 +52,7 @@ class SchemeChoice:
 
 
 def load_scheme(path: PathLike) -> Scheme:
+    """Read a scheme file. Raises InputError if it is not one."""
     stored = read_scheme_file(path)
     return Scheme.from_ones(stored.name, stored.level, map(str.upper, stored.ones))
 
@@ -55,14 +60,21 @@ def load_scheme(path: PathLike) -> Scheme:
 def choose_scheme(
     text: str, order: int = DEFAULT_ORDER, window: int = DEFAULT_WINDOW, step: int = DEFAULT_STEP
 ) -> SchemeChoice:
-    """A name or a file, perhaps followed by an order of its own, as in "ba3:9"."""
-    if match := re.fullmatch(r"(.+):(\d{1,9})", text):
-        text, order = match[1], int(match[2])
+    """Interpret a name or a file, perhaps followed by an order of its own, as in "ba3:9".
+
+    `window` and `step` are for "dup" and "yr". Raises UsageError if there is no such scheme, or no such order.
+    """
+    own_order = re.fullmatch(r"(.+):(\d{1,9})", text)
+    if own_order:
+        text = own_order[1]
+        order = int(own_order[2])
     name = _SPELLINGS.get(text.lower(), text.lower())
     fixed = {scheme.name: scheme for scheme in (GT_RICH, STOP_CODONS, _A_PRIORI, NUCLEOTIDES)}
     if name in fixed:
         return SchemeChoice(fixed[name], order)
     if match := re.fullmatch(r"mm(\d{1,9})", name):
+        if own_order and order != int(match[1]):
+            raise UsageError(f"{own_order[0]} gives two orders; write {text} or mm{order}")
         return SchemeChoice(NUCLEOTIDES, int(match[1]))
     if match := re.fullmatch(r"(dup|yr)(?:_?w(\d)j(\d))?", name):
         return SchemeChoice(repeat_scheme(match[1], int(match[2] or window), int(match[3] or step)), order)

@@ -10,10 +10,11 @@ from cdsift.core import limits
 from cdsift.core.arrays import Bytes, Mask
 from cdsift.core.dna import BASES
 from cdsift.core.errors import UsageError
+from cdsift.core.genetic_code import STANDARD
 
 
 def all_words(span: int) -> list[str]:
-    """In the order of their codes."""
+    """Return every word of `span` bases, in the order of their codes."""
     return ["".join(word) for word in product(BASES, repeat=span)]
 
 
@@ -52,12 +53,13 @@ class Scheme:
         return cls.from_bits(name, level, np.isin(all_words(level), list(ones)))
 
     def ones(self) -> list[str]:
+        """Return the words that become 1."""
         return [word for word, symbol in zip(all_words(self.span), self.symbols, strict=True) if symbol]
 
 
 NUCLEOTIDES = Scheme("mm", 1, 1, np.arange(4, dtype=np.uint8), bits=2)
 GT_RICH = Scheme.from_ones("gt", 3, (word for word in all_words(3) if word.count("G") + word.count("T") >= 2))
-STOP_CODONS = Scheme.from_ones("stop", 3, ("TAA", "TAG", "TGA"))
+STOP_CODONS = Scheme.from_ones("stop", 3, STANDARD.stops)
 
 _PURINE_OR_PYRIMIDINE = str.maketrans("AGCT", "RRYY")
 _COMPARED: dict[str, Callable[[str], str]] = {

@@ -41,30 +41,33 @@ class Transitions:
         return self.rows[piece], self.states[self.firsts[piece] + rank]
 
 
+def _by_frame(by_position: Ints, step: int) -> Ints:
+    """Reorder positions by their remainder after `step`, so that the words of any one sequence lie side by side."""
+    return by_position.reshape(-1, step).T.ravel()
+
+
 def transitions(
     sequences: Sequences, scheme: Scheme, order: int, reverse: bool = False
 ) -> Iterator[Transitions]:
-    step, reach = scheme.step, order * scheme.step + scheme.span
+    """Yield the states of the sequences, or of their reverse complements, a chunk at a time."""
+    step = scheme.step
+    reach = order * step + scheme.span
     for rows, chunk in sequences.chunks(_CHUNK_BASES, reach - 1, reverse):
         height = len(chunk.letters) // step + order + 2
         codes = np.zeros(height * step + scheme.span - 1, np.uint8)
         codes[: len(chunk.letters)] = dna.encode(chunk.letters)
-
-        def in_lanes(by_position: Ints) -> Ints:
-            """A lane for each word boundary, so that the words of any one sequence lie side by side."""
-            return by_position.reshape(-1, step).T.ravel()
 
         words = rolling_codes(codes & 3, scheme.span, 2)
         if words.dtype == np.uint8:  # translate is twice as fast as take
             symbols = np.frombuffer(words.tobytes().translate(scheme.symbols.tobytes().ljust(256)), np.uint8)
         else:
             symbols = scheme.symbols.take(words)
-        states = rolling_codes(in_lanes(symbols), order + 1, scheme.bits).astype(np.intp)
-        if has_unknown := bool(codes.max() == dna.UNKNOWN):
-            unknown_words = in_lanes(rolling_codes(codes == dna.UNKNOWN, scheme.span, 0))
+        states = rolling_codes(_by_frame(symbols, step), order + 1, scheme.bits).astype(np.intp)
+        has_unknown = bool(codes.max() == dna.UNKNOWN)
+        if has_unknown:
+            unknown_words = _by_frame(rolling_codes(codes == dna.UNKNOWN, scheme.span, 0), step)
             states[rolling_codes(unknown_words, order + 1, 0).view(bool)] = state_count(scheme, order)
 
         firsts = chunk.starts % step * height + chunk.starts // step
-        yield Transitions(
-            states, rows, firsts, np.maximum((chunk.lengths - reach) // step + 1, 0), has_unknown
-        )
+        counts = np.maximum((chunk.lengths - reach) // step + 1, 0)
+        yield Transitions(states, rows, firsts, counts, has_unknown)

@@ -1,4 +1,4 @@
-"""Judge schemes by their M value on validation sequences, fast enough to search among them."""
+"""Score schemes by their M value on validation sequences, fast enough to search among them."""
 
 import math
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ class SearchData:
     validation_positions: list[Ints]
     """Where each word occurs."""
     spans: Ints
+    """For each validation sequence: its first state, its end, and 1 or -1 for its class."""
     sizes: Ints
     """Of the validation classes."""
 
@@ -33,13 +34,13 @@ class SearchData:
     ) -> "SearchData":
         """Sequences with an unknown base or no whole transition are left out."""
         words, counts = _words(sequences, level)
-        ends = np.cumsum(counts)
-        has_unknown = np.isin(
-            np.arange(len(counts)), np.searchsorted(ends, np.flatnonzero(words == 4**level), "right")
-        )
+        has_unknown = np.zeros(len(counts), bool)
+        has_unknown[np.searchsorted(np.cumsum(counts), np.flatnonzero(words == 4**level), "right")] = True
         keep = (counts > order) & ~has_unknown
         words = words[np.repeat(keep, counts)].astype(np.uint8)
-        counts, is_positive, is_validation = counts[keep], is_positive[keep], is_validation[keep]
+        counts = counts[keep]
+        is_positive = is_positive[keep]
+        is_validation = is_validation[keep]
         if len(set(zip(is_positive.tolist(), is_validation.tolist(), strict=True))) < 4:
             raise TooFewExamplesError(
                 f"too few sequences of {level * (order + 1)} bp or more, with no N, for this order"
@@ -56,9 +57,8 @@ class SearchData:
             by_word = found[np.argsort(words[found], kind="stable")]
             return np.split(by_word, np.cumsum(np.bincount(words[found], minlength=4**level))[:-1])
 
-        spans = np.stack((starts + order, starts + counts, np.where(is_positive, 1, -1)), axis=1)[
-            is_validation
-        ]
+        signs = np.where(is_positive, 1, -1)
+        spans = np.stack((starts + order, starts + counts, signs), axis=1)[is_validation]
         sizes = np.bincount(classes[is_validation])
         return cls(order, words, tags, positions(~is_validation), positions(is_validation), spans, sizes)
 
@@ -76,7 +76,7 @@ def _words(sequences: Sequences, level: int) -> tuple[Ints, Ints]:
     return np.concatenate(parts), seen
 
 
-class Judge:
+class SchemeScorer:
     """Holds one scheme, and its states and counts. Errors are squared distances from the perfect classifier."""
 
     def __init__(self, data: SearchData) -> None:
@@ -85,17 +85,20 @@ class Judge:
         self.tried = 0
         self._states = np.zeros(len(data.words) + data.order, np.uint16)
         self._counts = np.zeros(3 << data.order + 1, np.int32)
-        self._openings, self._steps = np.zeros((2, len(self._counts)), np.float32)
+        self._openings = np.zeros(len(self._counts), np.float32)
+        self._steps = np.zeros(len(self._counts), np.float32)
         self._margins = np.zeros(len(data.spans), np.float32)
         self._queue = np.arange(len(data.spans))
 
     def set(self, bits: Bytes) -> None:
+        """Take up a new scheme, given as each word's bit."""
         self.bits = bits.astype(np.uint8)
         kernels.recount(
             self.data.words, self.data.tags, self.bits, self.data.order, self._states, self._counts
         )
 
     def flip(self, word: int) -> None:
+        """Change one word's bit."""
         self.bits[word] ^= 1
         kernels.flip_and_count(
             self.data.training_positions[word], self.data.order, self._states, self._counts
@@ -103,13 +106,19 @@ class Judge:
         kernels.flip_only(self.data.validation_positions[word], self.data.order, self._states)
 
     def error(self, limit: float = math.inf) -> float:
-        """Exact if it is at most `limit`."""
+        """Return the scheme's error, which is exact if it is at most `limit`."""
         self.tried += 1
         data = self.data
         kernels.log_ratios(self._counts, data.order, self._openings, self._steps)
-        tables = self._openings, self._steps
         error = kernels.squared_error(
-            self._states, data.spans, self._queue, data.sizes, *tables, limit, self._margins
+            self._states,
+            data.spans,
+            self._queue,
+            data.sizes,
+            self._openings,
+            self._steps,
+            limit,
+            self._margins,
         )
         if error <= limit:  # every margin is then new
             self._queue = np.argsort(self._margins, kind="stable")

@@ -1,48 +1,25 @@
-"""Classifiers that work on a matrix of features, whatever the features are."""
+"""The two classifiers of Newcomb and Sayood (2021): a linear SVM, and the nearer of two centroids."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from cdsift.core.arrays import Floats, Mask
 from cdsift.formats.model_file import Document, finite_array, rounded
-
-
-class Classifier(ABC):
-    """Subclasses are dataclasses whose fields are all that was learned. They are listed in `feature_model`."""
-
-    kind: ClassVar[str]
-    score_floor: ClassVar[float] = -np.inf
-
-    @abstractmethod
-    def decide(self, features: Floats) -> Floats:
-        """Above zero for the positive class. A row with a NaN gives NaN."""
-
-    @classmethod
-    @abstractmethod
-    def from_document(cls, document: Document, width: int) -> "Classifier": ...
-
-
-def standardised(features: Floats) -> tuple[Floats, Floats, Floats]:
-    """A scaled copy, and each column's mean and spread. A constant column gets the spread 1."""
-    mean = features.mean(axis=0)
-    scaled = np.subtract(features, mean, order="C")  # in any other order, scikit-learn would copy it again
-    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(scaled))
-    spread[spread <= 1e-12] = 1
-    scaled /= spread
-    return scaled, mean, spread
+from cdsift.papers.classifiers.interface import Classifier, standardised
 
 
 @dataclass(frozen=True, eq=False)
 class Linear(Classifier):
+    """A weighted sum of the features."""
+
     kind = "linear"
     weights: Floats
     bias: float
 
     @classmethod
     def fit_svm(cls, features: Floats, is_positive: Mask, cost: float) -> "Linear":
+        """Train a linear SVM on standardised features, with both classes weighing the same."""
         from sklearn.svm import LinearSVC
 
         scaled, mean, spread = standardised(features)
@@ -67,7 +44,9 @@ class Centroids(Classifier):
 
     @classmethod
     def fit(cls, features: Floats, is_positive: Mask) -> "Centroids":
-        return cls(rounded(np.array([features[side].mean(axis=0) for side in (is_positive, ~is_positive)])))
+        """Take the mean of each class."""
+        means = [features[is_positive].mean(axis=0), features[~is_positive].mean(axis=0)]
+        return cls(rounded(np.array(means)))
 
     def decide(self, features: Floats) -> Floats:
         positive, negative = self.centroids

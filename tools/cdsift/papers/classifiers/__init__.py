@@ -1,0 +1,1 @@
+"""Classifiers that work on a matrix of features, whatever the features are."""
