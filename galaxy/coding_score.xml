@@ -32,12 +32,14 @@
             <option value="proteins">Their translations</option>
         </param>
         <section name="advanced" title="Advanced options">
-            <param argument="--genetic-code" type="select" label="Genetic code" help="For translations and stretch ends. The calls do not depend on it.">
-                <option value="1" selected="true">1: standard</option>
-                <option value="4">4: Mycoplasma, where TGA is tryptophan</option>
-                <option value="11">11: bacteria and archaea</option>
+            <param argument="--genetic-code" type="select" label="Genetic code" help="The NCBI table by which a coding sequence starts, stops and is translated. It changes no score.">
+                <expand macro="genetic_codes"/>
             </param>
-            <expand macro="strands"/>
+            <param argument="--strand" type="select" label="Where genes may lie">
+                <option value="both" selected="true">On either strand</option>
+                <option value="forward">On the strand given, as in stranded RNA-seq: a gene on the other counts against a sequence</option>
+                <option value="given">Score the strand given and ignore the other, as the papers do</option>
+            </param>
             <param argument="--scores-only" type="boolean" truevalue="--scores-only" falsevalue="" label="Write only the scores" help="This keeps the table small when there are many models."/>
         </section>
     </inputs>

@@ -100,6 +100,37 @@
         </param>
     </xml>
 
+    <!-- The first option of a list is its default, unless another is selected. -->
+    <xml name="genetic_codes">
+        <option value="1">1: standard</option>
+        <option value="2">2: vertebrate mitochondria</option>
+        <option value="3">3: yeast mitochondria</option>
+        <option value="4">4: Mycoplasma; mould and protozoan mitochondria</option>
+        <option value="5">5: invertebrate mitochondria</option>
+        <option value="6">6: ciliates, Dasycladaceae and Hexamita</option>
+        <option value="9">9: echinoderm and flatworm mitochondria</option>
+        <option value="10">10: Euplotidae</option>
+        <option value="11">11: bacteria, archaea and plastids</option>
+        <option value="12">12: alternative yeast code</option>
+        <option value="13">13: ascidian mitochondria</option>
+        <option value="14">14: alternative flatworm mitochondria</option>
+        <option value="15">15: Blepharisma</option>
+        <option value="16">16: Chlorophyceae mitochondria</option>
+        <option value="21">21: trematode mitochondria</option>
+        <option value="22">22: Scenedesmus obliquus mitochondria</option>
+        <option value="23">23: Thraustochytrium mitochondria</option>
+        <option value="24">24: Pterobranchia mitochondria</option>
+        <option value="25">25: SR1 and Gracilibacteria</option>
+        <option value="26">26: Pachysolen tannophilus</option>
+        <option value="27">27: Karyorelictea</option>
+        <option value="28">28: Condylostoma</option>
+        <option value="29">29: Mesodinium</option>
+        <option value="30">30: Peritrichia</option>
+        <option value="31">31: Blastocrithidia</option>
+        <option value="32">32: Balanophoraceae plastids</option>
+        <option value="33">33: Cephalodiscidae mitochondria</option>
+    </xml>
+
     <xml name="feature_tables">
         <param name="table" type="data" format="@TABLE@" label="Feature table" help="Profiles of labelled fragments, or the scores of Markov chains. A collection trains one model for each element."/>
         <param name="more_tables" type="data" format="@TABLE@" multiple="true" optional="true" label="Further tables for the same fragments" help="They are joined on id."/>

@@ -1,69 +1,68 @@
 """The Galaxy wrappers must say the same as the command line."""
 
-from copy import deepcopy
 from xml.etree import ElementTree
 
 import pytest
 
 from cdsift.cli.main import TOOLS
+from cdsift.core.genetic_code import TABLE_NUMBERS
 from cdsift.datasets.fragment_files import DEFAULT_COUNT, DEFAULT_LENGTH
+from galaxy.complete_workflows import default_of, read_wrapper
 from tests.shared_data import ROOT
 from tests.tool_options import flags_in, options_of
 
 MACROS = ElementTree.parse(ROOT / "galaxy" / "macros.xml").getroot()
 # Where the executable's default is implicit, or there is none, what a form may start with.
 FORM_DEFAULTS = {"--length": DEFAULT_LENGTH, "--count": DEFAULT_COUNT, "--scheme": "ba4"}
-
-
-def expanded(element):
-    for position, child in reversed(list(enumerate(element))):
-        if child.tag == "expand":
-            text = ElementTree.tostring(
-                deepcopy(MACROS.find(f"xml[@name='{child.get('macro')}']")), "unicode"
-            )
-            element[position : position + 1] = expanded(
-                ElementTree.fromstring(text.replace("@ARGUMENT@", child.get("argument", "")))
-            )
-        else:
-            expanded(child)
-    return element
+# Where the executable takes a number, and the form a list.
+CHOICES = {"--genetic-code": tuple(map(str, TABLE_NUMBERS))}
 
 
 def wrapper_of(tool):
-    wrapper = expanded(ElementTree.parse(ROOT / "galaxy" / f"{tool.replace('-', '_')}.xml").getroot())
+    wrapper = read_wrapper(ROOT / "galaxy" / f"{tool.replace('-', '_')}.xml")
     command = wrapper.findtext("command")
     for token in list(MACROS.iter("token")) * 2:
         command = command.replace(token.get("name"), token.text)
     return wrapper, command
 
 
-@pytest.mark.parametrize("tool", TOOLS)
-def test_the_wrapper_has_the_same_flags_choices_and_defaults(tool):
-    options, (wrapper, command) = options_of(tool), wrapper_of(tool)
-    parameters = list(wrapper.find("inputs").iter("param"))
-    assert f"cdsift {tool}" in command
-    assert flags_in(command + " ".join(one.get("truevalue", "") for one in parameters)) == set(options)
+def form_default(flag, option, parameter):
+    """What the form must start with, as text, with commas between the items of a list."""
+    if option.default in (None, ...) or (parameter.get("multiple") and not option.default):
+        return str(FORM_DEFAULTS.get(flag, ""))
+    return str(option.default)
 
-    for parameter in parameters:
-        if not (flag := parameter.get("argument")):
-            continue
-        option, kind = options[flag], parameter.get("type")
-        expected = (
-            FORM_DEFAULTS.get(flag)
-            if option.default in (None, ...) or (parameter.get("multiple") and not option.default)
-            else option.default
-        )
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_the_wrapper_passes_every_flag(tool):
+    wrapper, command = wrapper_of(tool)
+    switches = " ".join(parameter.get("truevalue", "") for parameter in wrapper.iterfind("inputs//param"))
+    assert f"cdsift {tool}" in command
+    assert flags_in(f"{command} {switches}") == set(options_of(tool))
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_the_form_has_the_same_choices_defaults_and_limits(tool):
+    options = options_of(tool)
+    wrapper, _ = wrapper_of(tool)
+    for parameter in wrapper.iterfind("inputs//param[@argument]"):
+        flag = parameter.get("argument")
+        kind = parameter.get("type")
+        option = options[flag]
+        expected = form_default(flag, option, parameter)
+        shown = default_of(parameter)
         if kind == "select":
-            values = [one.get("value") for one in parameter.iter("option")]
-            assert not option.choices or set(values) == set(option.choices), flag
-            assert ",".join(one.get("value") for one in parameter.iter("option") if one.get("selected")) == (
-                expected or ""
-            ), flag
+            choices = CHOICES.get(flag, option.choices)
+            values = {choice.get("value") for choice in parameter.iter("option")}
+            assert not choices or values == set(choices), flag
+            assert (",".join(shown) if isinstance(shown, list) else shown or "") == expected, flag
         elif kind == "boolean":
-            assert (parameter.get("truevalue"), parameter.get("checked") == "true") == (flag, option.default)
+            assert shown == option.default, flag
+            assert parameter.get("truevalue") == flag
+            assert parameter.get("falsevalue") == (flag.replace("--", "--no-") if option.default else "")
         elif kind in ("integer", "float"):
-            assert (parameter.get("value") and float(parameter.get("value"))) == expected, flag
+            assert shown == (float(expected) if expected else None), flag
             for name, limit in zip(("min", "max"), option.limits, strict=True):
                 assert limit is None or float(parameter.get(name)) == limit, flag
         elif kind == "text" and flag != "--title":  # left empty, the executable's own title holds
-            assert parameter.get("value") == (expected and str(expected)), flag
+            assert (shown or "") == expected, flag

@@ -128,7 +128,7 @@ steps:
       extras: null  # default
       advanced:
         genetic_code: "1"  # default
-        strand: "forward"
+        strand: "given"
         scores_only: true
   Report:
     doc: Draw the matrix. Its diagonal comes from cross-validation.
@@ -145,5 +145,5 @@ steps:
         annotation: null  # default
       advanced:
         title: null  # default
-        threshold: 0.0  # default
+        threshold: null  # default
         classes: null  # default

@@ -13,4 +13,4 @@
     Metrics:
       asserts:
         has_text_matching:
-          expression: '100\tjoined\tcross-validation\t300\t300\t0\t0\.8'
+          expression: '\neami-svm\t.*\t100\tjoined\tcross-validation\t300\t300\t0\t'

@@ -129,5 +129,5 @@ steps:
         annotation: null  # default
       advanced:
         title: null  # default
-        threshold: 0.0  # default
+        threshold: null  # default
         classes: null  # default
