@@ -100,7 +100,7 @@ class Profiler:
         """Return the features of any number of sequences, not rounded."""
         values = []
         counts = []
-        for workspace in batches(sequences, self.columns.width):
+        for workspace in map(Workspace, batches(sequences, self.columns.width)):
             values.append(self.values(workspace))
             counts.append(base_counts(workspace))
         by_name = dict(zip(COUNT_COLUMNS, np.concatenate(counts).T, strict=True))

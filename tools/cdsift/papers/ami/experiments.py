@@ -16,7 +16,7 @@ from cdsift.datasets.parents import Protocol
 from cdsift.datasets.sampling import DEFAULT_COUNT, DEFAULT_LENGTH, draw_fragments
 from cdsift.evaluation.results import CROSS_VALIDATION, DIRECT, Key, Result, direct_results, result_of
 from cdsift.models.interface import Model
-from cdsift.models.workspace import batches
+from cdsift.models.workspace import Workspace, batches
 from cdsift.papers.ami import glimmer
 from cdsift.papers.ami.centroids import class_centroids
 from cdsift.papers.ami.profiles import DEFAULT_MAX_LAG, AmiProfile, Profile
@@ -150,10 +150,11 @@ class WithinSpecies(Experiment):
         models = [model for one in others for model in one.models]
         if not models:
             return []
+        width = max(model.width for model in models)
         # Coding fragments are all on the sense strand here, as in the paper.
         by_batch = [
             [model.score_given_strand(workspace).score for model in models]
-            for workspace in batches(tested.sequences, max(model.width for model in models))
+            for workspace in map(Workspace, batches(tested.sequences, width))
         ]
         results = []
         for model, scores in zip(models, np.concatenate(by_batch, axis=1), strict=True):
