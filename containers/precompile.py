@@ -23,7 +23,7 @@ def compile_kernels() -> None:
     for file in sorted(PACKAGE.rglob("*kernels.py")):
         module = import_module(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
         kernels |= {value for value in vars(module).values() if isinstance(value, Kernel)}
-    for kernel in sorted(kernels, key=lambda kernel: kernel.__name__):
+    for kernel in kernels:
         kernel.compiled()
     saved = list(kernel_cache.user_cache().glob("*/*.nbc"))
     if len(saved) != len(kernels):

@@ -1,6 +1,7 @@
 """A job must give its answer and print nothing else, whatever has happened to its cache."""
 
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -10,7 +11,9 @@ import numpy as np
 import pytest
 
 from cdsift.core.kernels import OutVector, Vector, kernel
+from tests.builders import fasta, open_frame
 from tests.core.ordinary_user import OBEY_MODES
+from tests.shared_data import ROOT
 
 FILES = {
     "__init__.py": "",
@@ -184,3 +187,23 @@ def test_inputs_are_converted_and_outputs_are_not():
     assert doubled.tolist() == [0, 4, 8]
     with pytest.raises(TypeError):
         double([1, 2, 3], np.zeros(3, np.float32))
+
+
+def test_scoring_with_an_emptied_cache(shell, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(shell.folder / "cache"))
+    reads = shell.write("reads.fa", fasta({"gene": open_frame(100)}))
+    expected = shell("coding-score", reads, "-o", "-")
+    files = list(shell.folder.glob("cache/cdsift/*/*.nb[ci]"))
+    assert files
+    for file in files:
+        file.write_bytes(b"")
+    assert shell("coding-score", reads, "-o", "-") == expected
+    assert all(file.stat().st_size for file in files)
+
+
+def test_all_compiled_code_is_where_the_image_looks_for_it():
+    for file in (ROOT / "tools").rglob("*.py"):
+        source = file.read_text(encoding="utf-8")
+        assert "@kernel" not in source or file.name.endswith("kernels.py"), file
+        uses_numba = re.search(r"^\s*(from|import) numba", source, re.MULTILINE)
+        assert not uses_numba or file.match("core/kernel*.py"), file

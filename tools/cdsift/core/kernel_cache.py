@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, ClassVar
@@ -39,6 +40,11 @@ def choose_processor() -> None:
         present = llvm.get_host_cpu_features()
         level = MODERN if all(map(present.get, _MODERN_INSTRUCTIONS)) else GENERIC
         os.environ.update(NUMBA_CPU_NAME=level, NUMBA_CPU_FEATURES="")
+
+
+def _numba() -> Any:
+    """Imported late, as `choose_processor` must come first."""
+    return import_module("numba")
 
 
 def _names_in(code: CodeType) -> list[str]:
@@ -81,14 +87,12 @@ def _ingredients(value: Any, package: str, names: list[str], seen: set[int]) -> 
 
 def _folder_name(function: Callable[..., Any], jit: partial[Any]) -> str:
     """Changes with all that the machine code depends on: the kernel, the compiler and the processor."""
-    import numba
-
-    config = numba.config
+    config = _numba().config
     features = config.CPU_FEATURES
     if features is None:
         features = (llvm.get_host_cpu_features().flatten(), config.ENABLE_AVX)
     processor = (platform.machine(), config.CPU_NAME or llvm.get_host_cpu_name(), features)
-    compiler = (__version__, sys.version, np.__version__, numba.__version__, config.BOUNDSCHECK)
+    compiler = (__version__, sys.version, np.__version__, _numba().__version__, config.BOUNDSCHECK)
     code = list(_ingredients(function, function.__module__.partition(".")[0], [], set()))
     fingerprint = hashlib.sha256(
         repr((processor, compiler, jit.args, jit.keywords, code)).encode()
@@ -120,8 +124,7 @@ class Locator:
 
 def _jit_in(folder: Path, function: Callable[..., Any], jit: partial[Any]) -> Any:
     """Have numba load the function from `folder`, or compile it and save it there."""
-    from numba import config
-
+    config = _numba().config
     usual_locators = config.CACHE_LOCATOR_CLASSES
     config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
     Locator.folder = folder

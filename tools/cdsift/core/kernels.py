@@ -91,4 +91,4 @@ def kernel(function: F) -> F:
 
 def inlined(function: F) -> F:
     """Mark a function that only kernels call."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
