@@ -183,12 +183,12 @@ VERSION_1 = Constants(
     ),
     Repeats(least_recurrence=0.9, fewest_copies=3, longest_unit=120, most_changes=0.17, highest_nats=-10.0),
     CdsSearch(
-        pair_odds_weight=0.5,
-        codon_bonus_nats=0.15,
-        other_start_cost_nats=2.0,
-        open_end_cost_nats=2.0,
-        no_start_cost_nats=6.0,
-        doubtful_stop_nats=3.0,
+        pair_odds_weight=0.35,
+        codon_bonus_nats=0.05,
+        other_start_cost_nats=1.5,
+        open_end_cost_nats=1.25,
+        no_start_cost_nats=8.0,
+        doubtful_stop_nats=1.5,
     ),
     lookalike_share=0.03,
 )

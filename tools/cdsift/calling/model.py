@@ -21,8 +21,8 @@ from cdsift.formats.model_file import Document, finite_array
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
 from cdsift.models.workspace import Workspace
 
-_ROWS_AT_ONCE = 16_384
-"""With fewer, threads lose time handing the interpreter's lock to and fro. No result depends on it."""
+_ROWS_AT_ONCE = 4096
+"""With more, the arrays outgrow what the allocator keeps for reuse. No result depends on it."""
 
 
 @dataclass(frozen=True)

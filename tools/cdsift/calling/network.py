@@ -61,9 +61,9 @@ class Network:
         network = cls(units, [], [])
         width = INPUTS
         for weights, biases in zip(document["weights"], document["biases"], strict=True):
-            network.weights.append(whole_numbers(weights, width, -1))
+            network.weights.append(whole_numbers(weights, 32, width, -1))
             width = network.weights[-1].shape[1]
-            network.biases.append(whole_numbers(biases, width))
+            network.biases.append(whole_numbers(biases, 32, width))
         if width != outputs:
             raise ValueError(f"the network has {width} outputs, not {outputs}")
         return network

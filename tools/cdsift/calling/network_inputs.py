@@ -6,7 +6,7 @@ from cdsift.calling import network_kernels
 from cdsift.calling.codon_statistics import CodonStatistics
 from cdsift.calling.constants import Constants
 from cdsift.calling.frames import ABSOLUTE_FRAME, FRAMES, REVERSE_CODON
-from cdsift.calling.statistics_kernels import LAGS, SAME_AMINO_ACIDS, SHORTEST_LAG, SUMS
+from cdsift.calling.statistics_kernels import LAGS, SUMS
 from cdsift.core.arrays import Floats, Ints
 
 # The columns. The first 64 are the codon counts of the reference frame.
@@ -52,32 +52,36 @@ def network_inputs(
     squares = np.empty(len(rows), np.int64)
     counts = statistics.counts.reshape(-1, TRIPLET_COUNTS)
     network_kernels.scale_counts(counts, rows, frames, _COUNT_ORDER, scale, inputs, squares)
-
-    sums = np.empty((SUMS * FRAMES, len(rows)))
-    network_kernels.reorder_sums(statistics.sums, rows, frames, ABSOLUTE_FRAME, sums)
-    log_odds, same_acids = np.split(sums, [SAME_AMINO_ACIDS * FRAMES])
-    same_acid_excess = np.minimum(
-        same_acids * (1 / codons) - settings.same_amino_acid_chance * codons,
-        settings.most_same_amino_acid_excess * codons,
+    network_kernels.scale_sums(
+        statistics.sums,
+        rows,
+        frames,
+        ABSOLUTE_FRAME,
+        codons,
+        scale,
+        constants.units.table_steps_per_nat,
+        settings.same_amino_acid_chance,
+        settings.most_same_amino_acid_excess,
+        settings.same_amino_acid_weight,
+        FIRST_SUM,
+        inputs,
     )
-    lags = np.arange(SHORTEST_LAG, SHORTEST_LAG + LAGS)[:, None]
-    same_base_excess = statistics.same_bases[rows].T - (triplets + 2 - lags) / 4
+    lag_scale = scale * settings.same_base_weight
+    network_kernels.scale_same_bases(statistics.same_bases, statistics.triplets, rows, lag_scale, FIRST_LAG, inputs)
+
     record_ratio = record_lengths[rows] / np.maximum(statistics.lengths[rows], 1)
     # How often a triplet recurs at its offset, against chance. Repeats stand out by it.
     recurrence = (squares - triplets + 1) / (3 * codons * codons / 64 + 1)
     # The chance that a codon of random DNA with this GC content is a stop, in the standard code.
     stop_chance = (1 - gc) ** 2 * (1 + gc) / 8
-
-    others = (
-        log_odds * (scale / constants.units.table_steps_per_nat),
-        settings.same_amino_acid_weight * same_acid_excess * scale,
-        same_base_excess * (scale * settings.same_base_weight),
-        steps * np.log(capped_codons / settings.typical_codons),
-        steps * np.log(np.maximum(record_ratio, 1.0)),
-        steps * (record_lengths[rows] > constants.stretch_search.longest_whole_record),
-        steps * settings.gc_weight * (gc - settings.typical_gc_share),
-        steps * np.log(recurrence),
-        steps * np.log1p(codons * stop_chance),
-    )
-    inputs[:, FIRST_SUM:] = np.vstack(others, dtype=np.int32, casting="unsafe").T
+    columns = {
+        LOG_CODONS: np.log(capped_codons / settings.typical_codons),
+        LOG_RECORD_RATIO: np.log(np.maximum(record_ratio, 1.0)),
+        IS_STRETCH: record_lengths[rows] > constants.stretch_search.longest_whole_record,
+        GC_SHARE: settings.gc_weight * (gc - settings.typical_gc_share),
+        RECURRENCE: np.log(recurrence),
+        OPEN_FRAME: np.log1p(codons * stop_chance),
+    }
+    for column, values in columns.items():
+        inputs[:, column] = np.trunc(steps * values)
     return inputs

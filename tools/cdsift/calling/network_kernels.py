@@ -3,6 +3,7 @@
 import numpy as np
 from numpy import uint64
 
+from cdsift.calling.statistics_kernels import LAGS, SAME_AMINO_ACIDS, SHORTEST_LAG
 from cdsift.core.kernels import Cube, Matrix, OutMatrix, OutVector, Vector, kernel
 
 
@@ -41,20 +42,50 @@ def scale_counts(
 
 
 @kernel
-def reorder_sums(
+def scale_sums(
     sums: Cube[np.int64],
     rows: Vector[np.int64],
     frames: Vector[np.int64],
-    order_by_frame: Matrix[np.uint8],
-    reordered: OutMatrix[np.float64],
+    order_by_frame: Matrix[np.int64],
+    codons: Vector[np.float64],
+    scales: Vector[np.float64],
+    steps_per_nat: int,
+    same_acid_chance: float,
+    most_same_acid_excess: float,
+    same_acid_weight: float,
+    first_column: int,
+    inputs: OutMatrix[np.float32],
 ) -> None:
-    """Writes a column for each of `rows`: each kind of its sums, with the frames in its own frame's order."""
+    """Writes the inputs that are each kind of sum of each of `rows`, with the frames in its own frame's order."""
     for place in range(len(rows)):
         row = uint64(rows[place])
-        frame = uint64(frames[place])
-        for kind in range(sums.shape[1]):
-            for relative in range(6):
-                reordered[6 * kind + relative, place] = sums[row, kind, order_by_frame[frame, relative]]
+        scale = scales[place]
+        size = codons[place]
+        for relative in range(6):
+            frame = uint64(order_by_frame[uint64(frames[place]), relative])
+            column = uint64(first_column + relative)
+            for kind in range(SAME_AMINO_ACIDS):
+                inputs[place, column + uint64(6 * kind)] = int(sums[row, kind, frame] * (scale / steps_per_nat))
+            excess = sums[row, SAME_AMINO_ACIDS, frame] * (1 / size) - same_acid_chance * size
+            excess = min(excess, most_same_acid_excess * size)
+            inputs[place, column + uint64(6 * SAME_AMINO_ACIDS)] = int(same_acid_weight * excess * scale)
+
+
+@kernel
+def scale_same_bases(
+    same_bases: Matrix[np.int32],
+    triplets: Vector[np.int64],
+    rows: Vector[np.int64],
+    scales: Vector[np.float64],
+    first_column: int,
+    inputs: OutMatrix[np.float32],
+) -> None:
+    """Writes the inputs that say by how much more than by chance a base recurs at each lag."""
+    for place in range(len(rows)):
+        row = uint64(rows[place])
+        for lag in range(LAGS):
+            by_chance = (triplets[row] + 2 - SHORTEST_LAG - lag) / 4
+            inputs[place, uint64(first_column + lag)] = int((same_bases[row, lag] - by_chance) * scales[place])
 
 
 @kernel

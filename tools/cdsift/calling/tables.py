@@ -42,10 +42,10 @@ def class_of_codon(inputs: Inputs) -> Ints:
     return np.array([classes[letter] for letter in GeneticCode.numbered(inputs.genetic_code).amino_acids])
 
 
-def whole_numbers(values: object, *shape: int) -> Ints:
-    """Return a stored table or layer. Raises ValueError if it has another shape, or does not fit in 32 bits."""
+def whole_numbers(values: object, bits: int, *shape: int) -> Ints:
+    """Return a stored table or layer. Raises ValueError if it has another shape, or a number needs more bits."""
     array = finite_array(values, *shape)
-    if np.abs(array).max(initial=0) > np.iinfo(np.int32).max:
+    if np.abs(array).max(initial=0) >= 2 ** (bits - 1):
         raise ValueError("an array holds a number that is too large")
     return array.astype(np.int64)
 
@@ -54,7 +54,7 @@ def _for_both_strands(tables: Ints) -> Ints:
     """From tables by pairs, tables by pairs by strands, with a row and a column of zeros for an unknown codon."""
     both = np.stack((tables, tables[:, REVERSE_PAIR]), axis=-1).reshape(-1, 64, 64, 2)
     padded = np.pad(both, ((0, 0), (0, 1), (0, 1), (0, 0)))
-    return padded.reshape(len(tables), -1, 2).astype(np.int32)
+    return padded.reshape(len(tables), -1, 2).astype(np.int16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ class Tables:
     def motifs_by_strand(self) -> Ints:
         """By strands by motifs. Those of the reverse strand are met backwards."""
         backwards = self.motifs.reshape((AMINO_ACID_CLASSES,) * MOTIF_CODONS).T.ravel()
-        return np.array((self.motifs, backwards), np.int32)
+        return np.array((self.motifs, backwards), np.int16)
 
     def to_document(self) -> Document:
         return {name: getattr(self, name) for name in _SHAPES}
@@ -111,4 +111,4 @@ class Tables:
     @classmethod
     def from_document(cls, constants: Constants, document: Document) -> "Tables":
         """Raises KeyError, TypeError or ValueError if the document is damaged."""
-        return cls(constants, *(whole_numbers(document[name], *shape) for name, shape in _SHAPES.items()))
+        return cls(constants, *(whole_numbers(document[name], 16, *shape) for name, shape in _SHAPES.items()))
