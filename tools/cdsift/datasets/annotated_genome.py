@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import attrgetter
 
 from cdsift.core.arrays import Bytes
 from cdsift.core.errors import InputError
@@ -18,6 +19,7 @@ from cdsift.formats.records import id_of
 from cdsift.formats.sequences import read_genome
 
 _SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
+_STRAND = attrgetter("strand")
 _NAMES_SHOWN = 3
 # The genome's genetic code is judged from its first sequences, up to either of these.
 _SAMPLE_TRANSCRIPTS = 200
@@ -26,10 +28,11 @@ _MOST_LONE_EXONS_SHARE = 0.2
 _SPLICE_DONOR = b"GT"
 
 
-@dataclass
+@dataclass(slots=True)
 class GenomeSequence:
     """One sequence of a genome, with what the annotation says of it."""
 
+    name: str
     header: str
     letters: Bytes
     annotation: SequenceAnnotation | None
@@ -39,10 +42,6 @@ class GenomeSequence:
     inferred_code: GeneticCode | None = None
     """The code that fits the CDS which state none, if there are any."""
 
-    @property
-    def name(self) -> str:
-        return id_of(self.header)
-
 
 def reason_to_leave_out(transcript: Transcript) -> str | None:
     """Return why a transcript's CDS is neither coding nor non-coding, in the words of the summary, or None."""
@@ -50,7 +49,7 @@ def reason_to_leave_out(transcript: Transcript) -> str | None:
         return "CDS of pseudogenes"
     if transcript.is_noncoding_rna:
         return "CDS of non-coding RNA genes"
-    if not all(row.strand for row in transcript.cds + transcript.stop_codons):
+    if 0 in map(_STRAND, transcript.cds + transcript.stop_codons):
         return "CDS with no strand"
     return None
 
@@ -59,11 +58,12 @@ class AnnotatedGenome:
     """One pass over a genome and its annotation, by either `sequences` or `translated_sequences`.
 
     Both raise InputError if a file cannot be read or the two do not match, which may be only at their end.
+    Introns and UTRs need `with_exons`.
     """
 
-    def __init__(self, genome: PathLike, annotation: PathLike) -> None:
+    def __init__(self, genome: PathLike, annotation: PathLike, with_exons: bool = False) -> None:
         self.genome = genome
-        self.annotation = Annotation(annotation)
+        self.annotation = Annotation(annotation, with_exons)
         if not self.annotation.coding_sequences:
             raise InputError("the annotation has no CDS row, so nothing can be labelled coding", annotation)
         self.left_out: Counter[str] = Counter()
@@ -128,19 +128,21 @@ def match_annotation(annotation: Annotation, header: str, letters: Bytes) -> Gen
     length = len(letters)
     features = annotation.pop(name)
     if features is None:
-        return GenomeSequence(header, letters, None)
+        return GenomeSequence(name, header, letters, None)
     features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
 
     limit = 2 * length if features.is_circular else length
     rows = (row for transcript in features.transcripts for row in transcript.cds + transcript.stop_codons)
-    if overrunning := [row for row in rows if row.end > limit or row.end - row.start > length]:
+    if overrunning := [
+        row for row in rows if row.end > length and (row.end > limit or row.end - row.start > length)
+    ]:
         row = min(overrunning, key=lambda row: row.line)
         cause = f"a CDS ends at {row.end}, past the end of {name}, which has {length} bases"
         advice = "the annotation may be for another assembly"
         if not features.is_circular:
             advice += ". If the sequence is circular, add [topology=circular] to its FASTA header"
         raise InputError(f"{cause}; {advice}", annotation.path, row.line)
-    return GenomeSequence(header, letters, features)
+    return GenomeSequence(name, header, letters, features)
 
 
 def translate_sequence(sequence: GenomeSequence, usual_code: GeneticCode) -> None:
@@ -155,9 +157,17 @@ def translate_sequence(sequence: GenomeSequence, usual_code: GeneticCode) -> Non
         # An organelle or a contig of another species may differ from the rest.
         found = _read_all(unstated, usual_code)
         sample = unstated[:_SAMPLE_TRANSCRIPTS]
-        code = fitting_code(found[: len(sample)], usual_code, lambda other: _read_all(sample, other))
+        code = usual_code
+        if len(sample) > 1:
+            code = fitting_code(found[: len(sample)], code, lambda other: _read_all(sample, other))
         sequence.coding += found if code is usual_code else _read_all(unstated, code)
         sequence.inferred_code = code
+
+    # Exonerate and some GTF files leave stop codons out. Elsewhere, a partial CDS may end before one by chance.
+    before_stop = [cds for cds in sequence.coding if cds.following_stop]
+    if before_stop and len(before_stop) >= sum(cds.has_stop_codon for cds in sequence.coding):
+        for cds in before_stop:
+            cds.include_following_stop()
 
 
 def _usable_transcripts(sequence: GenomeSequence) -> list[tuple[Translator, Transcript]]:
@@ -197,7 +207,7 @@ def _lone_exon_lines(sequence: GenomeSequence) -> list[int]:
 
 def _seems_to_go_on(cds: CodingSequence, letters: memoryview) -> bool:
     """Return whether a CDS of one row looks like an exon that another should follow."""
-    if cds.has_stop_codon or cds.is_marked_partial("3'"):
+    if cds.ends_at_stop or cds.is_marked_partial("3'"):
         return False
     following = bases_after(cds.rows[0], letters)
     if cds.rows[0].attributes.id:  # an ID of its own says that it is a whole feature, so more proof is needed

@@ -7,14 +7,13 @@ from collections.abc import Callable
 from functools import cache
 
 from cdsift.core.genetic_code import BACTERIAL, STANDARD, STOP, TABLE_NUMBERS, GeneticCode
-from cdsift.datasets.reading_frames import CodingSequence
+from cdsift.datasets.reading_frames import MANY_STOPS, CodingSequence
 
 _COMMONEST_TABLES = (1, 4, 6, 15)
 # Another code must explain more than one broken gene, and more than an annotation's usual share of them.
 _LEAST_GAIN = 2
 _LEAST_GAIN_SHARE = 0.05
 _LEAST_SHARE_TRANSLATED = 0.75
-_MANY_STOPS = 4
 _LEAST_SHARE_OF_BACTERIAL_STARTS = 0.02
 
 
@@ -41,9 +40,9 @@ def _misfit(cds: CodingSequence) -> int:
     if cds.inner_stops or not cds.is_phase_known:
         signs += 1
     # A mutation gives one stop, and a frameshift loses the frame of the last.
-    if len(cds.inner_stops) >= _MANY_STOPS and cds.has_stop_codon:
+    if len(cds.inner_stops) >= MANY_STOPS and cds.ends_at_stop:
         signs += 1
-    if not cds.has_stop_codon and cds.last_codon in _possible_stops():
+    if not cds.ends_at_stop and cds.last_codon in _possible_stops():
         signs += 1
     return signs
 
@@ -72,5 +71,5 @@ def fitting_code(
 
 def _has_bacterial_starts(found: list[CodingSequence]) -> bool:
     starts = {codon.encode() for codon in BACTERIAL.starts if codon not in STANDARD.starts}
-    count = sum(cds.first_codon in starts and cds.has_stop_codon and len(cds.rows) <= 2 for cds in found)
+    count = sum(cds.first_codon in starts and cds.ends_at_stop and len(cds.rows) <= 2 for cds in found)
     return count >= max(_LEAST_GAIN, _LEAST_SHARE_OF_BACTERIAL_STARTS * len(found))

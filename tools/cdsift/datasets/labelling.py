@@ -31,11 +31,13 @@ def default_segments(
     if annotation is None or not length:
         return []
     taken = _in_neither_class(annotation, left_out)
-    taken += [row[:2] for cds in sequence.coding for row in cds.rows]
     left_out["frames of CDS that do not translate"] += sum(not cds.translates for cds in sequence.coding)
 
     groups = GeneGroups()
-    coding = coding_segments([cds.segments(length) for cds in sequence.coding], length, groups)
+    coding = coding_segments(
+        [exon for cds in sequence.coding for exon in cds.segments(length)], length, groups
+    )
+    taken += [(segment.start, segment.end) for segment in coding]
     segments = coding if CODING in classes else []
 
     if any(class_name in classes for class_name in _TRANSCRIBED_CLASSES):
@@ -70,7 +72,7 @@ def paper_segments(sequence: GenomeSequence, classes: Collection[str]) -> list[S
 
 def _in_neither_class(annotation: SequenceAnnotation, left_out: Counter[str]) -> list[Span]:
     spans = [row[:2] for row in annotation.pseudogenes]
-    left_out["bases of pseudogenes"] += len(Coverage(spans))
+    left_out["bases of pseudogenes"] += len(Coverage(spans)) if spans else 0
     for transcript in annotation.transcripts:
         if transcript.cds and (reason := reason_to_leave_out(transcript)):
             left_out[reason] += 1

@@ -106,7 +106,8 @@ class GenomeParents:
         """What the last whole pass gave and left out, in one line."""
 
     def __iter__(self) -> Iterator[LabelledRecord]:
-        genome = AnnotatedGenome(self.genome, self.annotation)
+        with_exons = not set(self.classes) <= set(DEFAULT_CLASSES)
+        genome = AnnotatedGenome(self.genome, self.annotation, with_exons)
         protocol = _paper_protocol if self.protocol == "paper" else _default_protocol
         counts: Counter[str] = Counter()
         bases: Counter[str] = Counter()

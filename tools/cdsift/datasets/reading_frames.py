@@ -15,7 +15,10 @@ from cdsift.formats.annotation_links import Row, Transcript
 from cdsift.formats.annotations import SequenceAnnotation
 from cdsift.formats.labelled import CODING
 
+MANY_STOPS = 4
+"""Stop codons inside a CDS are counted up to this."""
 _CODON = 3
+_SHORTEST_GENE = 60
 
 
 class _Codons(NamedTuple):
@@ -55,6 +58,8 @@ class CodingSequence:
     """Either is empty if the CDS starts or ends within a codon."""
     inner_stops: list[int]
     """The bases up to the end of each stop codon before the last codon, unless the annotation explains it."""
+    following_stop: bytes = b""
+    """The stop codon just after its rows, if they end without one."""
 
     @property
     def translates(self) -> bool:
@@ -69,6 +74,21 @@ class CodingSequence:
     def has_stop_codon(self) -> bool:
         return self.last_codon in _codons(self.genetic_code.number).stops
 
+    @property
+    def ends_at_stop(self) -> bool:
+        """Whether a stop codon is its last codon, or the next one."""
+        return bool(self.following_stop) or self.has_stop_codon
+
+    def include_following_stop(self) -> None:
+        """Extend it over `following_stop`."""
+        last = self.rows[-1]
+        if last.strand > 0:
+            self.rows = [*self.rows[:-1], last._replace(end=last.end + _CODON)]
+        else:
+            self.rows = [*self.rows[:-1], last._replace(start=last.start - _CODON)]
+        self.last_codon = self.following_stop
+        self.following_stop = b""
+
     def is_marked_partial(self, end: str) -> bool:
         """Return whether the annotation says that its "5'" or "3'" end is missing."""
         row = self.rows[0] if end == "5'" else self.rows[-1]
@@ -78,17 +98,19 @@ class CodingSequence:
     def segments(self, length: int) -> list[Segment]:
         """Return its exons in reading order, on a sequence of this length. They have phases if it translates."""
         segments: list[Segment] = []
-        for row in self.rows:
-            start = row.start % length
-            end = start + row.end - row.start
-            last = segments[-1] if segments and segments[-1].strand == row.strand else None
-            if last is not None and row.strand > 0 and last.end % length == start:
-                last.end += end - start
-            elif last is not None and row.strand < 0 and end % length == last.start:
-                last.end = end + len(last)
+        last = None
+        for start, end, strand, _phase, _line, _kind, _attributes in self.rows:
+            size = end - start
+            start %= length
+            # Rows that abut make one segment, even across the origin.
+            if last is not None and last.strand == strand == 1 and last.end % length == start:
+                last.end += size
+            elif last is not None and last.strand == strand == -1 and (start + size) % length == last.start:
+                last.end = start + size + len(last)
                 last.start = start
             else:
-                segments.append(Segment(CODING, start, end, row.strand, self.gene))
+                last = Segment(CODING, start, start + size, strand, self.gene)
+                segments.append(last)
         if self.translates:
             # The other rows' phases follow from the first one's, and providers often write them wrongly.
             phase = self.phase
@@ -127,11 +149,11 @@ class Translator:
     def read(self, transcript: Transcript, code: GeneticCode) -> list[CodingSequence]:
         """Return each CDS of a transcript: mostly one, but more if it has several proteins or its id is reused."""
         if len(transcript.cds) == 1 and not transcript.stop_codons:
-            return [self._with_stop_codon(self._translate(transcript, transcript.cds, code))]
+            return [self._translate(transcript, transcript.cds, code)]
         found = []
         for rows in reading_order.rows_by_protein(transcript):
             for joined in self._in_reading_order(transcript, rows, code):
-                found += map(self._with_stop_codon, self._split_into_genes(joined))
+                found += self._split_into_genes(joined)
         if len(found) > 1:
             _name_apart(found)
         return found
@@ -146,16 +168,17 @@ class Translator:
             # Either two genes have one id, and each ends at a stop, or one gene is trans-spliced.
             reverse = [row for row in rows if row.strand < 0]
             apart = [
-                self._with_stop_codon(self._translate(transcript, reading_order.along_strand(own), code))
+                self._translate(transcript, reading_order.along_strand(own), code)
                 for own in (forward, reverse)
             ]
-            if all(cds.has_stop_codon for cds in apart):
+            if all(cds.ends_at_stop for cds in apart):
                 return apart
             return [self._translate(transcript, rows, code)]
 
         linear = self._translate(transcript, reading_order.along_strand(rows), code)
         length = len(self.letters)
-        touches_ends = reading_order.touches_both_ends(rows, length)
+        leftmost, rightmost = sorted((linear.rows[0], linear.rows[-1]))
+        touches_ends = leftmost.start == 0 and rightmost.end == length
         if touches_ends or (self.is_circular and not _is_complete(linear)):
             wrapped = self._translate(transcript, reading_order.across_origin(rows), code)
             if _is_complete(wrapped) != _is_complete(linear):
@@ -167,14 +190,14 @@ class Translator:
         return [linear]
 
     def _translate(self, transcript: Transcript, rows: list[Row], code: GeneticCode) -> CodingSequence:
-        letters = b"".join([cut(self.letters, row.start, row.end, row.strand) for row in rows])
+        letters = self._spliced(rows)
         phase: int | None = rows[0].phase
         if rows[0].phase < 0:
             phase = self._find_phase(letters, rows, code, transcript.is_lone_row)
         is_phase_known = phase is not None
         phase = phase or 0
         ends_in_frame = (len(letters) - phase) % _CODON == 0
-        return CodingSequence(
+        cds = CodingSequence(
             transcript,
             transcript.gene,
             rows,
@@ -185,6 +208,11 @@ class Translator:
             last_codon=letters[-_CODON:] if ends_in_frame else b"",
             inner_stops=self._inner_stops(letters, rows, phase, code),
         )
+        if ends_in_frame and not cds.has_stop_codon and not cds.is_marked_partial("3'"):
+            following = bases_after(rows[-1], self.letters)
+            if following in _codons(code.number).stops:
+                cds.following_stop = following
+        return cds
 
     def _find_phase(
         self, letters: bytes, rows: list[Row], code: GeneticCode, is_lone_row: bool
@@ -211,23 +239,11 @@ class Translator:
         ends = []
         end = phase
         while (match := up_to_stop.match(letters, end)) and (end := match.end()) < len(letters):
-            if _position(rows, end - 1) not in self.recoded_bases:
+            if not self.recoded_bases or _position(rows, end - 1) not in self.recoded_bases:
                 ends.append(end)
+            if len(ends) == MANY_STOPS:
+                break
         return ends
-
-    def _with_stop_codon(self, cds: CodingSequence) -> CodingSequence:
-        """Add the stop codon that follows a CDS, where the annotation leaves it out, as Exonerate does."""
-        if not cds.last_codon or cds.has_stop_codon or not cds.translates or cds.is_marked_partial("3'"):
-            return cds
-        last = cds.rows[-1]
-        codon = bases_after(last, self.letters)
-        if codon in _codons(cds.genetic_code.number).stops:
-            if last.strand > 0:
-                cds.rows = [*cds.rows[:-1], last._replace(end=last.end + _CODON)]
-            else:
-                cds.rows = [*cds.rows[:-1], last._replace(start=last.start - _CODON)]
-            cds.last_codon = codon
-        return cds
 
     def _split_into_genes(self, joined: CodingSequence) -> list[CodingSequence]:
         genes = []
@@ -238,29 +254,28 @@ class Translator:
 
     def _rows_of_first_gene(self, cds: CodingSequence) -> int:
         """Return how many rows come before the start of a second gene, or 0 if they all make one."""
+        if not cds.inner_stops and not cds.following_stop:
+            return 0
         codons = _codons(cds.genetic_code.number)
-        ends = accumulate(row.end - row.start for row in cds.rows)
-        for count, ((row, next_row), end) in enumerate(zip(pairwise(cds.rows), ends, strict=False), 1):
-            if cds.inner_stops:
-                is_after_stop = self._letters(row)[-_CODON:] in codons.stops
-            else:
-                is_after_stop = False
-                if (end - cds.phase) % _CODON:
-                    continue
-            # An intron starts with GT, so what starts with a stop codon is none.
-            if not is_after_stop and bases_after(row, self.letters) not in codons.stops:
-                continue
-            gap = next_row.start - row.end if row.strand > 0 else row.start - next_row.end
-            if 0 <= gap <= _CODON and next_row.end - next_row.start <= _CODON:  # the stop codon's own row
-                continue
-            if next_row.phase <= 0 and self._letters(next_row)[:_CODON] in codons.starts:
+        ends = list(accumulate(row.end - row.start for row in cds.rows))
+        for count, (row, next_row) in enumerate(pairwise(cds.rows), 1):
+            end = ends[count - 1]
+            is_in_frame = (end - cds.phase) % _CODON == 0
+            starts_next = next_row.phase <= 0 and self._spliced([next_row])[:_CODON] in codons.starts
+            if starts_next and self._spliced([row])[-_CODON:] in codons.stops and cds.inner_stops:
                 return count
-            if gap and cds.is_phase_known and cds.inner_stops[:1] == [end]:
+            # In a file that leaves stop codons out, one follows each gene. An intron starts with GT instead.
+            is_before_stop = cds.following_stop and bases_after(row, self.letters) in codons.stops
+            if starts_next and is_in_frame and is_before_stop:
+                return count
+            # The second gene may lack its start.
+            abuts_next = row.end == next_row.start or next_row.end == row.start
+            if cds.inner_stops[:1] == [end] and not abuts_next and ends[-1] - end >= _SHORTEST_GENE:
                 return count
         return 0
 
-    def _letters(self, row: Row) -> bytes:
-        return bytes(cut(self.letters, row.start, row.end, row.strand))
+    def _spliced(self, rows: list[Row]) -> bytes:
+        return b"".join([cut(self.letters, row.start, row.end, row.strand) for row in rows])
 
 
 def bases_after(row: Row, letters: memoryview) -> bytes:
@@ -271,7 +286,7 @@ def bases_after(row: Row, letters: memoryview) -> bytes:
 
 
 def _is_complete(cds: CodingSequence) -> bool:
-    return cds.translates and cds.has_start_codon and cds.has_stop_codon
+    return cds.translates and cds.has_start_codon and cds.ends_at_stop
 
 
 def _position(rows: list[Row], offset: int) -> int:

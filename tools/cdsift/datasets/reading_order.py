@@ -12,17 +12,24 @@ _LONGEST_INTRON_SHARE = 0.9
 def rows_by_protein(transcript: Transcript) -> list[list[Row]]:
     """Return the CDS rows of each protein that the attributes tell apart, with its stop codon's rows."""
     proteins = _group_by_protein(transcript.cds)
-    for rows in proteins:
+    for rows in proteins if transcript.stop_codons else ():
         stops = transcript.stop_codons
         if len(proteins) > 1:
             stops = [stop for stop in stops if _is_stop_of(stop, rows)]
         outside = [stop for stop in stops if not any(row.holds(stop) for row in rows)]
         rows += [stop._replace(phase=-1) for stop in outside]
-    # A repeated row counts once.
-    return [list({row[:3]: row for row in rows}.values()) for rows in proteins]
+    return [_without_repeats(rows) for rows in proteins]
+
+
+def _without_repeats(rows: list[Row]) -> list[Row]:
+    if len({row.start for row in rows}) == len(rows):
+        return rows
+    return list({(row.start, row.end, row.strand): row for row in rows}.values())
 
 
 def _group_by_protein(cds: list[Row]) -> list[list[Row]]:
+    if all(row.attributes is cds[0].attributes for row in cds):
+        return [list(cds)]
     names = [row.attributes.protein for row in cds]
     if not all(names) or len(set(names)) == 1:
         names = [row.attributes.id for row in cds]
@@ -45,9 +52,10 @@ def _is_stop_of(stop: Row, cds: list[Row]) -> bool:
 
 def stated_order(rows: list[Row]) -> list[Row] | None:
     """Return the rows in the order that the annotation gives them, or None if it leaves that to their positions."""
-    numbers = [row.attributes.qualifiers.part_number for row in rows]
-    if all(numbers) and len(set(numbers)) == len(rows):
-        return sorted(rows, key=lambda row: row.attributes.qualifiers.part_number)
+    if rows[0].attributes.qualifiers.part_number:
+        by_number = {row.attributes.qualifiers.part_number: row for row in rows}
+        if len(by_number) == len(rows) and 0 not in by_number:
+            return [by_number[number] for number in sorted(by_number)]
     if rows[0].attributes.qualifiers.is_trans_spliced:
         return rows  # providers list the parts as they are read
     return None
@@ -65,11 +73,6 @@ def across_origin(rows: list[Row]) -> list[Row]:
     first = gaps.index(max(gaps)) + 1
     rows = rows[first:] + rows[:first]
     return rows if rows[0].strand > 0 else rows[::-1]
-
-
-def touches_both_ends(rows: list[Row], length: int) -> bool:
-    """Return whether one row starts at the sequence's first base, and one ends at its last."""
-    return min(rows).start == 0 and max(rows).end == length
 
 
 def has_gap_too_wide_for_an_intron(rows: list[Row], length: int) -> bool:

@@ -60,7 +60,7 @@ class Attributes(NamedTuple):
     qualifiers: Qualifiers
 
 
-_NO_QUALIFIERS = Qualifiers()
+NO_QUALIFIERS = Qualifiers()
 
 # In order of preference. Beside GTF's keys, these are GenBank's, WormBase's, JGI's and gffread's.
 _GENE_KEYS = ("gene_id", "locus_tag", "Gene", "geneID")
@@ -95,7 +95,7 @@ def parse_attributes(text: str, kind: Kind) -> Attributes:
         values = _gff3_values(text)
     else:  # AUGUSTUS, SNAP and old GFF give a bare name
         values = {"Parent" if kind in PART_KINDS else "ID": text.strip().strip('.;"')}
-    qualifiers = _qualifiers(values, text) if has_qualifiers else _NO_QUALIFIERS
+    qualifiers = _qualifiers(values, text) if has_qualifiers else NO_QUALIFIERS
     links = _links_of_part(values, kind) if kind in PART_KINDS else _links_of_feature(values, kind)
     return _shared(Attributes(*links, qualifiers))
 

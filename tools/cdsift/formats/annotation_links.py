@@ -1,13 +1,19 @@
 """Link the rows of one sequence's annotation into transcripts and genes."""
 
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, repeat
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
 from cdsift.formats.annotation_attributes import CODING_KINDS, PART_KINDS, Attributes, Kind
+
+_GENE_OR_TRANSCRIPT = frozenset((Kind.GENE, Kind.TRANSCRIPT))
 
 
 class Row(NamedTuple):
@@ -45,19 +51,22 @@ class Transcript:
     """Whether it is one CDS row that nothing links to any other row."""
 
 
-def link_transcripts(rows: list[Row]) -> list[Transcript]:
+def link_transcripts(rows: list[Row], pseudogene_rows: list[Row]) -> list[Transcript]:
     """Return the transcripts that the rows of one sequence, in file order, make up."""
-    features = _Features(rows)
+    features = _Features([row for row in rows if row.kind not in PART_KINDS], pseudogene_rows)
     linked: dict[str, list[Row]] = defaultdict(list)
     unlinked = []
     for row in rows:
         if row.kind not in PART_KINDS:
             continue
-        if row.attributes.parent:
-            for parent in features.parents_of(row):
-                linked[parent].append(row)
-        else:
+        parent = row.attributes.parent
+        if not parent:
             unlinked.append(row)
+        elif "," not in parent:
+            linked[parent].append(row)
+        else:
+            for name in features.parents_of(row):
+                linked[name].append(row)
 
     lone_names = _link_by_position(unlinked, linked, features) if unlinked else set()
     transcripts = []
@@ -73,20 +82,13 @@ def link_transcripts(rows: list[Row]) -> list[Transcript]:
 class _Features:
     """The rows that parts may belong to, such as genes and mRNAs, by id."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Row], pseudogene_rows: list[Row]) -> None:
         self.rows: dict[str, list[Row]] = defaultdict(list)
-        self.genes_and_transcripts: list[Row] = []
-        self.pseudogenes: set[str] = set()
         for row in rows:
-            attributes = row.attributes
-            is_part = row.kind in PART_KINDS
-            if attributes.id and not is_part:
-                self.rows[attributes.id].append(row)
-            if row.kind in (Kind.GENE, Kind.TRANSCRIPT):
-                self.genes_and_transcripts.append(row)
-            if row.kind == Kind.PSEUDOGENE or attributes.qualifiers.is_pseudogene:
-                self.pseudogenes.update(self._named_pseudogenes(row))
-        self.pseudogenes.discard("")
+            if row.attributes.id:
+                self.rows[row.attributes.id].append(row)
+        self.genes_and_transcripts = [row for row in rows if row.kind in _GENE_OR_TRANSCRIPT]
+        self.pseudogenes = {name for row in pseudogene_rows for name in self._named_pseudogenes(row) if name}
 
     @staticmethod
     def _named_pseudogenes(row: Row) -> list[str]:
@@ -114,7 +116,10 @@ class _Features:
         gene = part.attributes.gene
         while name and name not in lineage:
             copies = self.rows.get(name)
-            row = lineage[name] = _holder(copies, part) or copies[0] if copies else None
+            row = copies[0] if copies else None
+            if copies and len(copies) > 1:
+                row = _holder(copies, part) or row
+            lineage[name] = row
             if row and row.attributes.parent:
                 name = self.parents_of(row)[0]
             elif row and row.kind == Kind.TRANSCRIPT:
@@ -148,15 +153,9 @@ def _link_by_position(unlinked: list[Row], linked: dict[str, list[Row]], feature
         for row in features.genes_and_transcripts
         if row.attributes.id not in has_cds and row.attributes.gene not in has_cds
     ]
-    starts, ends, lines = np.array([(row.start, row.end, row.line) for row in holders]).reshape(-1, 3).T
     lone_names = set()
     name_of_id: dict[str, str] = {}
-    for part, above in zip(unlinked, np.searchsorted(lines, [row.line for row in unlinked]), strict=True):
-        holder = holders[above - 1] if above and holders[above - 1].holds(part) else None
-        if holder is None and holders:
-            around = [holders[index] for index in np.flatnonzero((starts <= part.start) & (part.end <= ends))]
-            holder = _holder(sorted(around, key=lambda row: row.end - row.start), part)
-
+    for part, holder in zip(unlinked, _find_holders(unlinked, holders), strict=True):
         if holder is None:
             name = part.attributes.id or f"line{part.line}"
             lone_names.add(name)
@@ -172,6 +171,22 @@ def _link_by_position(unlinked: list[Row], linked: dict[str, list[Row]], feature
                 name = name_of_id.setdefault(part.attributes.id, name)
         linked[name].append(part)
     return lone_names
+
+
+def _find_holders(parts: list[Row], holders: list[Row]) -> Iterator[Row | None]:
+    if not holders:
+        yield from repeat(None, len(parts))
+        return
+    lines = [row.line for row in holders]
+    starts = np.array([row.start for row in holders])
+    ends = np.array([row.end for row in holders])
+    for part in parts:
+        above = bisect_left(lines, part.line) - 1
+        if above >= 0 and holders[above].holds(part):
+            yield holders[above]
+        else:
+            around = [holders[index] for index in np.flatnonzero((starts <= part.start) & (part.end <= ends))]
+            yield _holder(sorted(around, key=lambda row: row.end - row.start), part)
 
 
 def _divide_between_copies(parts: list[Row], copies: list[Row]) -> list[list[Row]]:
@@ -195,15 +210,15 @@ def _divide_between_copies(parts: list[Row], copies: list[Row]) -> list[list[Row
 def _transcript(name: str, parts: list[Row], features: _Features) -> Transcript:
     transcript = Transcript(unquote(name.rpartition("\t")[2]))
     coding_exons = []
-    for part in parts:
-        if part.kind == Kind.CDS:
-            transcript.cds.append(part)
-        elif part.kind == Kind.EXON:
-            transcript.exons.append(part)
-        elif part.kind == Kind.STOP_CODON:
-            transcript.stop_codons.append(part)
+    for kind, run in groupby(parts, key=attrgetter("kind")):
+        if kind == Kind.CDS:
+            transcript.cds += run
+        elif kind == Kind.EXON:
+            transcript.exons += run
+        elif kind == Kind.STOP_CODON:
+            transcript.stop_codons += run
         else:
-            coding_exons.append(part)
+            coding_exons += run
 
     first = transcript.cds[0] if transcript.cds else parts[0]
     lineage = features.lineage(name, first)

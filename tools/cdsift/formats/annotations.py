@@ -7,14 +7,18 @@ only when that sequence is asked for.
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote
-
-import numpy as np
 
 from cdsift.core.errors import InputError, UsageError
 from cdsift.core.genetic_code import GeneticCode
-from cdsift.formats.annotation_attributes import CODING_KINDS, Attributes, Kind, parse_attributes
+from cdsift.formats.annotation_attributes import (
+    CODING_KINDS,
+    NO_QUALIFIERS,
+    Attributes,
+    Kind,
+    parse_attributes,
+)
 from cdsift.formats.annotation_links import Row, Transcript, link_transcripts
 from cdsift.formats.inputs import ANNOTATION, PathLike, describe_content, read_lines
 
@@ -36,12 +40,15 @@ _TYPES = {
     Kind.UNUSED: "start_codon intron match match_part cdna_match protein polypeptide splice5 splice3 similarity",
 }
 _KIND_OF_TYPE = {row_type: kind for kind, row_types in _TYPES.items() for row_type in row_types.split()}
+_SPECIAL = frozenset((Kind.PSEUDOGENE, Kind.RECODED_STOP))
 _PHASES = {"0": 0, "1": 1, "2": 2}
 _STRANDS = {"+": 1, "-": -1}
 _MAX_COORDINATE = 2**62
+_NUMBERS_IN_ROW = len(Row._fields) - 1
+_new_row = partial(tuple.__new__, Row)  # twice as quick as Row._make
 
 
-@dataclass
+@dataclass(slots=True)
 class SequenceAnnotation:
     """The features of one sequence."""
 
@@ -52,7 +59,7 @@ class SequenceAnnotation:
     is_circular: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class _StoredRows:
     """The rows of one sequence, in a third of the memory that Row objects take."""
 
@@ -61,8 +68,8 @@ class _StoredRows:
     attributes: list[Attributes] = field(default_factory=list)
 
     def unpacked(self) -> list[Row]:
-        columns = np.array(self.numbers).reshape(-1, len(Row._fields) - 1).T.tolist()
-        return list(map(Row._make, zip(*columns, self.attributes, strict=True)))
+        columns = [self.numbers[column::_NUMBERS_IN_ROW] for column in range(_NUMBERS_IN_ROW)]
+        return list(map(_new_row, zip(*columns, self.attributes, strict=True)))
 
 
 @cache
@@ -76,17 +83,18 @@ def _kind_of(source: str, row_type: str) -> Kind:
 class Annotation:
     """A parsed file. `pop` hands over one sequence's features and frees its rows.
 
+    Unless `with_exons`, exon and UTR rows are kept only where the CDS rows may need them.
     Raises InputError for a malformed row or an unknown genetic code.
     """
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, with_exons: bool = False) -> None:
         self.path = path
         self.coding_sequences: dict[str, None] = {}
         """The names of the sequences that have CDS rows, in file order."""
         self._rows: dict[str, _StoredRows] = {}
         self._circular: set[str] = set()
         self._gene_names: set[str] = set()
-        self._read()
+        self._read(with_exons)
 
     def pop(self, name: str) -> SequenceAnnotation | None:
         """Return a sequence's features, or None if no row but the one that declares the sequence names it."""
@@ -94,13 +102,18 @@ class Annotation:
         if stored is None:
             return None
         rows = stored.unpacked()
-        features = SequenceAnnotation(link_transcripts(rows), [], set(), name in self._circular)
-        for row in rows:
-            qualifiers = row.attributes.qualifiers
-            if qualifiers.is_pseudogene or row.kind == Kind.PSEUDOGENE:
-                features.pseudogenes.append(row)
-            if qualifiers.recoded_bases:
-                features.recoded_bases.update(qualifiers.recoded_bases)
+        # Few rows say more than their links, and each loop over all of them costs a twentieth of the job.
+        special = [
+            row for row in rows if row.attributes.qualifiers is not NO_QUALIFIERS or row.kind in _SPECIAL
+        ]
+        pseudogenes = [
+            row for row in special if row.kind == Kind.PSEUDOGENE or row.attributes.qualifiers.is_pseudogene
+        ]
+        features = SequenceAnnotation(
+            link_transcripts(rows, pseudogenes), pseudogenes, set(), name in self._circular
+        )
+        for row in special:
+            features.recoded_bases.update(row.attributes.qualifiers.recoded_bases)
             if row.kind == Kind.RECODED_STOP:
                 features.recoded_bases.update(range(row.start, row.end)[:3])
         for transcript in features.transcripts:
@@ -117,7 +130,10 @@ class Annotation:
                 cause = "a WormBase GFF2 CDS row spans its introns, and this one has no coding_exon rows"
                 raise InputError(f"{cause}; use the whole file, or the GFF3", self.path, row.line)
 
-    def _read(self) -> None:
+    def _read(self, with_exons: bool) -> None:
+        skipped_kinds = {Kind.UNUSED}
+        whole_sequence = Kind.WHOLE_SEQUENCE  # looking up a member of an Enum is slow
+        last_parent = None
         written_name = None
         for number, fields in self._split_lines():
             if fields[0] != written_name:
@@ -128,11 +144,11 @@ class Annotation:
             text = fields[8] if len(fields) > 8 else ""
             if "ircular" in text and kind != Kind.CDS and "is_circular=true" in text.lower():
                 self._circular.add(name)
-            if kind == Kind.WHOLE_SEQUENCE:
+            if kind is whole_sequence:
                 continue
             if stored is None:
                 stored = self._rows[name] = _StoredRows()
-            if kind == Kind.UNUSED and "pseudo" not in text:
+            if kind in skipped_kinds and "pseudo" not in text:
                 continue
 
             start, end = self._span(fields, kind, number)
@@ -145,6 +161,10 @@ class Annotation:
             stored.attributes.append(attributes)
             if kind in CODING_KINDS:
                 self.coding_sequences[name] = None
+                # A CDS that goes on within a codon shows that this file's CDS rows do not span introns.
+                if phase > 0 and attributes.parent == last_parent and not with_exons:
+                    skipped_kinds.add(Kind.EXON)
+                last_parent = attributes.parent
 
     def _split_lines(self) -> Iterator[tuple[int, list[str]]]:
         """Yield the line number and columns of each row."""
