@@ -6,7 +6,7 @@ import pytest
 
 from cdsift.cli.main import TOOLS
 from cdsift.core.genetic_code import TABLE_NUMBERS
-from cdsift.datasets.fragment_files import DEFAULT_COUNT, DEFAULT_LENGTH
+from cdsift.datasets.sampling import DEFAULT_COUNT, DEFAULT_LENGTH
 from galaxy.complete_workflows import default_of, read_wrapper
 from tests.shared_data import ROOT
 from tests.tool_options import flags_in, options_of

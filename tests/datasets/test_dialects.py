@@ -111,7 +111,7 @@ def exonerate(gene):
     start, end = gene.span
     start, end = (start, end - 3) if gene.strand == "+" else (start + 3, end)
     return (
-        "C4 Alignment:\n------------\n  1 : MetAla : 2\nvulgar: p 0 2 . chr 0 6 + 9 M 2 6\n# --- START OF GFF DUMP ---\n"
+        "C4 Alignment:\n  1 : MetAla : 2\nvulgar: p 0 2 . chr 0 6 + 9 M 2 6\n# --- START OF GFF DUMP ---\n"
         + row("gene", start, end, f"gene_id 1 ; sequence p{gene.number} ; gene_orientation +", gene.strand)
         + gene.rows("cds", "", stop=False, phases=False)
         + gene.rows("exon", "insertions 0 ; deletions 0", stop=False, phases=False)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import cdsift
@@ -32,9 +32,10 @@ def cut(genome, locus):
     st.booleans(),
 )
 def test_as_many_fragments_as_fit_and_none_overlap(texts, length, count, contiguous):
-    drawn = cdsift.fragments(cdsift.Labelled.of(texts, texts), length, count, contiguous=contiguous)
     room = sum(len(stretch) // length for stretch in ("N" if contiguous else "").join(texts).split("N"))
-    assert Counter(drawn.classes) == +Counter(coding=min(count, room), noncoding=min(count, room))
+    assume(room)
+    drawn = cdsift.fragments(cdsift.Labelled.of(texts, texts), length, count, contiguous=contiguous)
+    assert Counter(drawn.classes) == Counter(coding=min(count, room), noncoding=min(count, room))
     sources = {f"{name}_{n + 1}": text for name in ("coding", "noncoding") for n, text in enumerate(texts)}
     used = []
     for label, text in zip(drawn.labels, drawn.sequences, strict=True):
@@ -83,14 +84,16 @@ def test_whole_segments_follow_the_rules(shell):
     bad = ["ACGT" * 5, "N" + random_dna(99, 50), good[-1][:100] + random_dna(30, 51)]
     shell.write("a.fa", fasta(good + bad))
     shell.write("b.fa", fasta([random_dna(500, 100 + n) for n in range(20)]))
-    command = "fragment-sampler --coding a.fa --noncoding b.fa -o - --whole"
+    default = "fragment-sampler --coding a.fa --noncoding b.fa -o - --whole"
+    command = f"{default} --no-match-lengths"
     coding = of_class(parse_fasta(shell(command)), "coding")
     assert all(whole.endswith(text) for whole, text in zip(good, coding, strict=True))
     assert {len(whole) - len(text) for whole, text in zip(good, coding, strict=True)} == {0, 1, 2}
     assert "1 too short, 1 with unknown bases, 1 duplicates" in shell.summary
     assert of_class(parse_fasta(shell(command, "--frame", "keep")), "coding") == good
     assert len(of_class(parse_fasta(shell(command, "--bases", "1200")), "noncoding")) == 3
-    matched = parse_fasta(shell(command, "--match-lengths"))
+    matched = parse_fasta(shell(default))
+    assert matched == parse_fasta(shell(default, "--match-lengths"))
     lengths = [sorted(map(len, of_class(matched, name))) for name in ("coding", "noncoding")]
     assert lengths[0] == lengths[1]
     assert len(lengths[0]) == 20
@@ -123,3 +126,34 @@ def test_a_group_stays_in_one_fold_and_each_fold_has_both_classes(extra, seed):
         folds_of[group].add(fold)
     assert all(len(found) == 1 for found in folds_of.values())
     assert len({(fold, coding) for (_, coding), fold in zip(members, folds, strict=True)}) == 10
+
+
+@pytest.mark.parametrize(
+    ("options", "call", "arguments"),
+    [
+        (
+            "--length 60,90 --count 40 --contiguous --seed 3 --classes coding",
+            "fragments",
+            {"length": [60, 90], "count": 40, "contiguous": True, "seed": 3, "classes": ["coding"]},
+        ),
+        ("--whole", "whole_segments", {}),
+        (
+            "--whole --bases 9000 --frame 1 --min-length 99 --no-match-lengths",
+            "whole_segments",
+            {"bases": 9000, "frame": "1", "min_length": 99, "match_lengths": False},
+        ),
+    ],
+)
+def test_the_python_calls_give_what_the_tools_write(shell, options, call, arguments):
+    files = EXAMPLE / "yeast.fa.gz", EXAMPLE / "yeast.gff3.gz"
+    shell("gtf-to-parents -o parents.fa --species yeast", *files)
+    records = parse_fasta(shell(f"fragment-sampler parents.fa -o - {options}"))
+    table = getattr(cdsift, call)(cdsift.parents(*files, species="yeast"), **arguments).to_dataframe()
+    table["phase"] = table.phase.astype("string").fillna("NA")
+    assert table.to_dict("records") == records
+
+
+@pytest.mark.parametrize("arguments", [{"count": 0}, {"bases": -1}, {"frame": "first"}])
+def test_a_python_call_refuses_bad_arguments(arguments):
+    with pytest.raises(cdsift.UsageError, match=next(iter(arguments))):
+        cdsift.whole_segments(cdsift.Labelled.of(["ACGT"], ["ACGT"]), **arguments)

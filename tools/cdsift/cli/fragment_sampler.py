@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -6,13 +7,16 @@ import typer
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.core.errors import UsageError
-from cdsift.datasets.fragment_files import (
+from cdsift.datasets.fragment_files import write_drawn
+from cdsift.datasets.labelled_source import LabelledFiles
+from cdsift.datasets.sampling import (
     DEFAULT_COUNT,
     DEFAULT_LENGTH,
-    write_fragments,
-    write_whole_segments,
+    DEFAULT_SEED,
+    draw_fragments,
+    draw_whole_segments,
+    whole_count,
 )
-from cdsift.datasets.labelled_source import LabelledFiles
 from cdsift.datasets.whole_segments import Frame, WholeRules
 from cdsift.formats.labelled import CODING, NONCODING
 
@@ -61,9 +65,11 @@ def app(
     match_lengths: Annotated[
         bool,
         typer.Option(
-            "--match-lengths", help="With --whole: trim segments so that the classes' lengths match."
+            "--match-lengths/--no-match-lengths",
+            help="With --whole: trim segments so that the classes' lengths match, or a model learns length. "
+            "Shepard et al. (2012) did not.",
         ),
-    ] = False,
+    ] = WholeRules.match_lengths,
     frame: Annotated[
         Frame,
         typer.Option(
@@ -80,23 +86,27 @@ def app(
         ),
     ] = 0,
     species: options.Species = None,
-    seed: options.Seed = 1,
+    seed: options.Seed = DEFAULT_SEED,
 ) -> str:
     """Draw non-overlapping labelled fragments from parent sequences."""
-    given = [(parents, None), (coding, CODING), (noncoding, NONCODING)]
-    source = LabelledFiles([(path, name) for path, name in given if path], species)
     if not parents and not (coding and noncoding):
         raise UsageError("give a parents file, or both --coding and --noncoding")
+    given = [(parents, None), (coding, CODING), (noncoding, NONCODING)]
+    source = LabelledFiles([(path, class_name) for path, class_name in given if path], species)
+    wanted = options.words(classes)
     if whole:
         if length or contiguous:
             raise UsageError("--whole draws segments at their own lengths; drop --length and --contiguous")
-        rules = WholeRules(
-            count or (None if bases else DEFAULT_COUNT), bases, min_length, frame, match_lengths
+        rules = WholeRules(whole_count(count, bases), bases, min_length, frame, match_lengths)
+        draw = partial(draw_whole_segments, rules=rules)
+    else:
+        if bases or not match_lengths or frame != WholeRules.frame:
+            raise UsageError("--bases, --no-match-lengths and --frame need --whole")
+        draw = partial(
+            draw_fragments,
+            lengths=options.whole_numbers("--length", length) if length else [DEFAULT_LENGTH],
+            count=count or DEFAULT_COUNT,
+            contiguous=contiguous,
+            min_groups=min_groups,
         )
-        return write_whole_segments(source, output, rules, seed, options.words(classes))
-    if bases or match_lengths or frame != WholeRules.frame:
-        raise UsageError("--bases, --match-lengths and --frame need --whole")
-    lengths = options.whole_numbers("--length", length) if length else [DEFAULT_LENGTH]
-    return write_fragments(
-        source, output, lengths, count or DEFAULT_COUNT, seed, contiguous, options.words(classes), min_groups
-    )
+    return write_drawn(source, output, partial(draw, seed=seed, classes=wanted, source=parents or coding))

@@ -14,7 +14,7 @@ from cdsift.datasets.parents import DEFAULT_CLASSES, Protocol, write_parents
 def app(
     genome: Annotated[Path, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed.")],
     annotation: Annotated[
-        Path, typer.Argument(metavar="ANNOTATION", help="GTF or GFF3, plain or compressed.")
+        Path, typer.Argument(metavar="ANNOTATION", help="GFF3, GTF or GFF2, plain or compressed.")
     ],
     output: options.FastaOutput,
     classes: Annotated[

@@ -10,6 +10,7 @@ from cdsift.datasets.sampling import (
     DEFAULT_SEED,
     draw_fragments,
     draw_whole_segments,
+    whole_count,
 )
 from cdsift.datasets.whole_segments import Frame, WholeRules
 from cdsift.formats.inputs import PathLike
@@ -82,11 +83,10 @@ def whole_segments(
 
     Returns up to `count` segments or about `bases` bases for each of `classes` (by default all); with neither,
     as many as `fragments` does. `frame` cuts 0 to 2 bases from coding segments at "random", or none ("keep"), or
-    to the phase "0", "1" or "2". `match_lengths` trims segments so that the classes' lengths match.
+    to the phase "0", "1" or "2". `match_lengths` trims segments so that the classes' lengths match;
+    without it, a model can tell exons from introns by length alone.
 
     Raises InputError if a class is missing, or none of its segments passes the rules.
     """
-    if count is None and bases is None:
-        count = DEFAULT_COUNT
-    rules = WholeRules(count, bases, min_length, frame, match_lengths)
+    rules = WholeRules(whole_count(count, bases), bases, min_length, frame, match_lengths)
     return Labelled.from_records(draw_whole_segments(source.records(), rules, seed, classes).records)

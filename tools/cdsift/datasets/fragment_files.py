@@ -1,23 +1,13 @@
 """fragment-sampler from files to a file: read, draw and write."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from cdsift.datasets.labelled_source import LabelledFiles
-from cdsift.datasets.sampling import (
-    DEFAULT_COUNT,
-    DEFAULT_LENGTH,
-    DEFAULT_SEED,
-    Drawn,
-    draw_fragments,
-    draw_whole_segments,
-)
-from cdsift.datasets.whole_segments import WholeRules
+from cdsift.datasets.sampling import Drawn
 from cdsift.formats.inputs import PathLike, rereadable
 from cdsift.formats.labelled import write_record
 from cdsift.formats.outputs import open_output
-
-__all__ = ["DEFAULT_COUNT", "DEFAULT_LENGTH", "write_drawn", "write_fragments", "write_whole_segments"]
 
 
 def write_drawn(source: LabelledFiles, output: PathLike, draw: Callable[[LabelledFiles], Drawn]) -> str:
@@ -30,36 +20,3 @@ def write_drawn(source: LabelledFiles, output: PathLike, draw: Callable[[Labelle
         for label, letters in drawn.records:
             write_record(stream, label, letters)
     return drawn.summary
-
-
-def write_fragments(
-    source: LabelledFiles,
-    output: PathLike,
-    lengths: Sequence[int] = (DEFAULT_LENGTH,),
-    count: int = DEFAULT_COUNT,
-    seed: int = DEFAULT_SEED,
-    contiguous: bool = False,
-    classes: Sequence[str] | None = None,
-    min_groups: int = 0,
-) -> str:
-    """Write the result of `draw_fragments`, and return the summary."""
-    path, _ = source.files[0]
-    return write_drawn(
-        source,
-        output,
-        lambda parents: draw_fragments(parents, lengths, count, seed, contiguous, classes, min_groups, path),
-    )
-
-
-def write_whole_segments(
-    source: LabelledFiles,
-    output: PathLike,
-    rules: WholeRules,
-    seed: int = DEFAULT_SEED,
-    classes: Sequence[str] | None = None,
-) -> str:
-    """Write the result of `draw_whole_segments`, and return the summary."""
-    path, _ = source.files[0]
-    return write_drawn(
-        source, output, lambda parents: draw_whole_segments(parents, rules, seed, classes, path)
-    )

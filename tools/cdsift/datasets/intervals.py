@@ -23,10 +23,11 @@ class Coverage:
         return zip(self.starts, self.ends, strict=True)
 
     def __len__(self) -> int:
+        """Return how many positions are covered."""
         return sum(self.ends) - sum(self.starts)
 
     def gaps(self, start: int, end: int) -> Iterator[Span]:
-        """The stretches from `start` to `end` that are not covered."""
+        """Yield the stretches from `start` to `end` that are not covered."""
         index = bisect_right(self.ends, start)
         while index < len(self.starts) and self.starts[index] < end:
             if start < self.starts[index]:
@@ -38,7 +39,7 @@ class Coverage:
 
 
 def unwrapped(spans: Iterable[Span], length: int) -> Iterator[Span]:
-    """The spans, with whatever runs past the end of a circular sequence moved to its start."""
+    """Yield the spans, with whatever runs past the end of a circular sequence moved to its start."""
     for start, end in spans:
         if start < length:
             yield start, min(end, length)

@@ -12,6 +12,8 @@ from cdsift.formats.sequences import read_records
 
 @dataclass
 class LabelledFiles:
+    """Yields each record's label and letters. Raises InputError for an empty file, or a record with no class."""
+
     files: list[tuple[PathLike, str | None]]
     """Each path, with the class of all its records, or None if their headers give it."""
     species: str | None = None

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
 from cdsift.core import limits
-from cdsift.core.errors import InputError, TooFewExamplesError
+from cdsift.core.errors import InputError, TooFewExamplesError, UsageError
 from cdsift.core.wording import left_out_clause
 from cdsift.datasets.fragments import Fragment, Parents, sample_fragments
 from cdsift.datasets.labelled_records import LabelledRecord
-from cdsift.datasets.whole_segments import WholeRules, sample_whole
+from cdsift.datasets.whole_segments import Frame, WholeRules, sample_whole
 from cdsift.formats.inputs import PathLike
 
 DEFAULT_LENGTH = 100
@@ -43,6 +44,7 @@ def draw_fragments(
     Raises InputError if one of `classes` has no parent, and TooFewExamplesError if not even the shortest length
     fits in a class. Their messages name `source`.
     """
+    _require_positive(count=count)
     for length in lengths:
         limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
     drawn = sample_fragments(parents, list(dict.fromkeys(lengths)), count, seed, contiguous, classes)
@@ -70,6 +72,11 @@ def draw_fragments(
     return Drawn(_as_records(kept), summary + left_out_clause({"lengths with too few groups": len(too_long)}))
 
 
+def whole_count(count: int | None, bases: int | None) -> int | None:
+    """Return how many whole segments a class may have, for a user who gives a count, a number of bases, or neither."""
+    return DEFAULT_COUNT if count is None and bases is None else count
+
+
 def draw_whole_segments(
     parents: Parents,
     rules: WholeRules,
@@ -82,6 +89,9 @@ def draw_whole_segments(
     Raises InputError if one of `classes` has no parent, and TooFewExamplesError if no segment of a class passes
     the rules. Their messages name `source`.
     """
+    _require_positive(count=rules.count, bases=rules.bases, min_length=rules.min_length)
+    if rules.frame not in get_args(Frame):
+        raise UsageError(f"frame must be one of {get_args(Frame)}, not {rules.frame!r}")
     left_out: Counter[str] = Counter()
     drawn = sample_whole(parents, rules, seed, classes, left_out)
     _require_classes(drawn, classes, source)
@@ -96,7 +106,15 @@ def draw_whole_segments(
     return Drawn(_as_records(drawn.values()), summary)
 
 
+def _require_positive(**settings: int | None) -> None:
+    for name, value in settings.items():
+        if value is not None and value < 1:
+            raise UsageError(f"{name} must be at least 1, not {value}")
+
+
 def _require_classes(found: Collection[str], wanted: Sequence[str] | None, source: PathLike | None) -> None:
+    if not found and not wanted:
+        raise InputError("no record has a class; label them with cdsift.parents or Labelled.of", source)
     for class_name in wanted or ():
         if class_name not in found:
             raise InputError(f"no record has the class {class_name!r}", source)

@@ -1,6 +1,6 @@
 """Draw whole segments by the rules of Shepard et al. (2012)."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from hashlib import blake2b
@@ -10,8 +10,8 @@ import numpy as np
 
 from cdsift.core import dna
 from cdsift.core.arrays import Bytes
-from cdsift.datasets.fragments import Fragment, Parents, seeded
-from cdsift.formats.labelled import CODING, NONCODING, Label, Locus
+from cdsift.datasets.fragments import Fragment, Parents, locus_of, phase_at, seeded
+from cdsift.formats.labelled import CODING, NONCODING, Label
 
 Frame = Literal["random", "keep", "0", "1", "2"]
 
@@ -21,27 +21,58 @@ _END_BASES = 100
 
 @dataclass(frozen=True)
 class WholeRules:
+    """Which whole segments are drawn, and how they are trimmed."""
+
     count: int | None = None
+    """The most segments of a class."""
     bases: int | None = None
-    """Segments are drawn until their total passes this."""
+    """Segments of a class are drawn until their total passes this."""
     min_length: int = 45
     frame: Frame = "random"
     """How coding segments start: 0 to 2 bases in at random, as they are, or with a given phase."""
-    match_lengths: bool = False
+    match_lengths: bool = True
+    """Whether the classes are trimmed to the same lengths. The paper's are not, so its models learn length too."""
 
 
 @dataclass(slots=True)
-class _Draw:
-    record: int
+class _Slice:
+    """The bases that may be taken from one parent record."""
+
+    record_number: int
     start: int
     end: int
-    flip: bool = False
 
     def __len__(self) -> int:
         return self.end - self.start
 
 
-def _start(label: Label, frame: Frame, random: np.random.Generator) -> int | None:
+def sample_whole(
+    parents: Parents, rules: WholeRules, seed: int, classes: Collection[str] | None, left_out: Counter[str]
+) -> dict[str, list[Fragment]]:
+    """Return the segments drawn for each class, in file order. `left_out` counts those that broke a rule."""
+    shuffled = {}
+    for class_name, slices in sorted(_eligible(parents, classes, rules, seed, left_out).items()):
+        order = seeded(seed, class_name).permutation(len(slices))
+        shuffled[class_name] = [slices[index] for index in order]
+    if rules.match_lengths and shuffled and all(shuffled.values()):
+        shuffled = _match_lengths(shuffled, rules, seed)
+    chosen = {one.record_number: one for slices in shuffled.values() for one in _within_budget(slices, rules)}
+
+    random = seeded(seed, "strand")
+    sampling = "length-matched" if rules.match_lengths else "whole"
+    drawn: dict[str, list[Fragment]] = {class_name: [] for class_name in shuffled}
+    for record_number, (label, letters) in enumerate(parents):
+        if record_number in chosen and label.class_name:
+            own = drawn[label.class_name]
+            # Only non-coding DNA has no strand of its own.
+            flip = label.class_name == NONCODING and random.random() < 0.5
+            renamed = replace(label, id=f"{label.class_name}_{len(own) + 1}", sampling=sampling)
+            own.append(_cut(label, letters, chosen[record_number], flip, renamed))
+    return drawn
+
+
+def _bases_to_skip(label: Label, frame: Frame, random: np.random.Generator) -> int | None:
+    """Return how many bases to cut from a segment's start, or None if that needs a phase which it lacks."""
     if label.class_name != CODING or frame == "keep":
         return 0
     if frame == "random":  # half of all exons start with a whole codon, which a model must not learn
@@ -51,15 +82,15 @@ def _start(label: Label, frame: Frame, random: np.random.Generator) -> int | Non
 
 def _eligible(
     parents: Parents, classes: Collection[str] | None, rules: WholeRules, seed: int, left_out: Counter[str]
-) -> dict[str, list[_Draw]]:
-    eligible: dict[str, list[_Draw]] = {}
-    seen: set[bytes] = set()
+) -> dict[str, list[_Slice]]:
+    eligible: dict[str, list[_Slice]] = {}
+    seen_ends: set[bytes] = set()
     random = seeded(seed, "frame")
-    for record, (label, letters) in enumerate(parents):
+    for record_number, (label, letters) in enumerate(parents):
         if not label.class_name or (classes and label.class_name not in classes):
             continue
-        draws = eligible.setdefault(label.class_name, [])
-        start = _start(label, rules.frame, random)
+        slices = eligible.setdefault(label.class_name, [])
+        start = _bases_to_skip(label, rules.frame, random)
         if start is None:
             left_out["with no known frame"] += 1
         elif len(letters) - start < rules.min_length:
@@ -67,69 +98,53 @@ def _eligible(
         elif dna.is_unknown(letters).any():
             left_out["with unknown bases"] += 1
         else:
-            ends = {
-                blake2b(end.tobytes(), digest_size=8).digest()
-                for end in (letters[:_END_BASES], letters[-_END_BASES:])
-            }
-            if seen.isdisjoint(ends):
-                draws.append(_Draw(record, start, len(letters)))
+            ends = {_digest(letters[:_END_BASES]), _digest(letters[-_END_BASES:])}
+            if seen_ends.isdisjoint(ends):
+                slices.append(_Slice(record_number, start, len(letters)))
             else:
                 left_out["duplicates"] += 1
-            seen |= ends
+            seen_ends |= ends
     return eligible
 
 
-def _within_budget(draws: list[_Draw], rules: WholeRules) -> list[_Draw]:
+def _digest(letters: Bytes) -> bytes:
+    return blake2b(letters.tobytes(), digest_size=8).digest()
+
+
+def _within_budget(slices: list[_Slice], rules: WholeRules) -> list[_Slice]:
     if rules.bases is not None:
-        draws = draws[: int(np.searchsorted(np.cumsum([len(draw) for draw in draws]), rules.bases)) + 1]
-    return draws[: rules.count]
+        totals = np.cumsum([len(one) for one in slices])
+        slices = slices[: int(np.searchsorted(totals, rules.bases)) + 1]
+    return slices[: rules.count]
 
 
-def _match_lengths(shuffled: dict[str, list[_Draw]], rules: WholeRules, seed: int) -> dict[str, list[_Draw]]:
-    """Tuples of one segment a class, each cut to the length of the shortest at a random place."""
+def _match_lengths(
+    shuffled: dict[str, list[_Slice]], rules: WholeRules, seed: int
+) -> dict[str, list[_Slice]]:
+    """Team each segment with one of every other class, and cut them to the shortest's length at a random place."""
     random = seeded(seed, "match")
-    matched: dict[str, list[_Draw]] = defaultdict(list)
-    # Pairing by rank in length cuts away the least.
-    count = min(len(draws[: rules.count]) for draws in shuffled.values())
-    rows = list(zip(*(sorted(draws[:count], key=len) for draws in shuffled.values()), strict=True))
-    for index in random.permutation(count):
-        length = min(map(len, rows[index]))
-        for name, draw in zip(shuffled, rows[index], strict=True):
-            start = draw.start + 3 * int(random.integers((len(draw) - length) // 3 + 1))  # keeps the frame
-            matched[name].append(_Draw(draw.record, start, start + length))
-    return {name: matched[name] for name in shuffled}
+    count = min(len(slices[: rules.count]) for slices in shuffled.values())
+    # Teaming them by their rank in length cuts away the least.
+    by_length = {class_name: sorted(slices[:count], key=len) for class_name, slices in shuffled.items()}
+    matched: dict[str, list[_Slice]] = {class_name: [] for class_name in shuffled}
+    for rank in random.permutation(count):
+        length = min(len(slices[rank]) for slices in by_length.values())
+        for class_name, slices in by_length.items():
+            whole = slices[rank]
+            spare_codons = (len(whole) - length) // 3
+            start = whole.start + 3 * int(random.integers(spare_codons + 1))  # keeps the frame
+            matched[class_name].append(_Slice(whole.record_number, start, start + length))
+    return matched
 
 
-def _cut(label: Label, letters: Bytes, draw: _Draw, name: str, sampling: str) -> Fragment:
-    locus = (Locus.parse(label.locus or "") or Locus(label.id, 0, len(letters), "+")).part(
-        draw.start, draw.end
-    )
-    cut = letters[draw.start : draw.end].tobytes()
-    if draw.flip:
-        cut, locus = dna.reverse_complement(cut), locus.flipped()
-    phase = None if label.phase is None else (label.phase - draw.start) % 3
-    return replace(
-        label, id=name, locus=str(locus), group=label.group or label.id, phase=phase, sampling=sampling
-    ), cut
-
-
-def sample_whole(
-    parents: Parents, rules: WholeRules, seed: int, classes: Collection[str] | None, left_out: Counter[str]
-) -> dict[str, list[Fragment]]:
-    """The segments drawn for each class, in file order. `left_out` counts those that broke a rule."""
-    shuffled = {
-        name: [draws[index] for index in seeded(seed, name).permutation(len(draws))]
-        for name, draws in sorted(_eligible(parents, classes, rules, seed, left_out).items())
-    }
-    if rules.match_lengths and shuffled:
-        shuffled = _match_lengths(shuffled, rules, seed)
-    chosen = {draw.record: draw for draws in shuffled.values() for draw in _within_budget(draws, rules)}
-
-    random = seeded(seed, "strand")
-    sampling = "length-matched" if rules.match_lengths else "whole"
-    drawn: dict[str, list[Fragment]] = {name: [] for name in shuffled}
-    for record, (label, letters) in enumerate(parents):
-        if record in chosen and (name := label.class_name):
-            draw = replace(chosen[record], flip=name == NONCODING and random.random() < 0.5)
-            drawn[name].append(_cut(label, letters, draw, f"{name}_{len(drawn[name]) + 1}", sampling))
-    return drawn
+def _cut(parent: Label, letters: Bytes, part: _Slice, flip: bool, label: Label) -> Fragment:
+    """Return a part of a parent record, with `label` filled in to say where it lies."""
+    locus = locus_of(parent, len(letters)).part(part.start, part.end)
+    cut = letters[part.start : part.end].tobytes()
+    if flip:
+        cut = dna.reverse_complement(cut)
+        locus = locus.flipped()
+    label.locus = str(locus)
+    label.group = parent.group or parent.id
+    label.phase = phase_at(parent, part.start)
+    return label, cut
