@@ -6,6 +6,7 @@ line, which allows wrapped and blank lines and UTF-8 names, and otherwise names 
 
 import io
 from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 import dnaio
@@ -32,16 +33,15 @@ class _Parsed(NamedTuple):
 def _parse_with_dnaio(block: bytes) -> _Parsed | None:
     """None unless the block starts with plain, sound records."""
     breaks = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-    spare_lines = breaks % _LINES_PER_RECORD
+    reads, spare_lines = divmod(breaks, _LINES_PER_RECORD)
     last_break = block.rfind(b"\n")
     for _ in range(spare_lines):
         last_break = block.rfind(b"\n", 0, last_break)
-    size = last_break + 1
 
     headers = []
     texts = []
     try:
-        for read in dnaio.FastqReader(io.BytesIO(block[:size])):
+        for read in islice(dnaio.FastqReader(io.BytesIO(block)), reads):
             headers.append(read.name)
             texts.append(read.sequence)
     except dnaio.FastqFormatError:
@@ -50,7 +50,7 @@ def _parse_with_dnaio(block: bytes) -> _Parsed | None:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     if not headers or dna.NOT_DNA in letters or len(letters) != lengths.sum():
         return None
-    return _Parsed(Records(headers, dna.Sequences.joined(letters, lengths)), size, breaks - spare_lines)
+    return _Parsed(Records(headers, dna.Sequences.joined(letters, lengths)), last_break + 1, breaks - spare_lines)
 
 
 class _LineParser:
@@ -126,15 +126,13 @@ def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> 
     is_last = False
     while not is_last:
         # Blocks double while a long read is unfinished, so that it is not parsed over and over.
-        more = stream.read(max(_BLOCK_BYTES, len(block)))
-        is_last = not more
-        block_ends_with = len(block) - (block.rfind(b"\n") + 1)
-        more_starts_with = more.find(b"\n") if b"\n" in more else len(more)
-        if block_ends_with + more_starts_with > limits.MAX_FASTQ_LINE_BYTES:
-            raise InputError(
-                f"a line is longer than the limit of {limits.MAX_FASTQ_LINE_BYTES:,} bytes", path
-            )
-        block += more
+        carried = len(block)
+        block += stream.read(max(_BLOCK_BYTES, carried))
+        is_last = len(block) == carried
+        line_start = block.rfind(b"\n", 0, carried) + 1
+        line_end = block.find(b"\n", carried)
+        if (len(block) if line_end < 0 else line_end) - line_start > limits.MAX_FASTQ_LINE_BYTES:
+            raise InputError(f"a line is longer than the limit of {limits.MAX_FASTQ_LINE_BYTES:,} bytes", path)
         if is_last and not block.endswith(b"\n"):
             block += b"\n"
         if (zero := block.find(0)) >= 0:
