@@ -1,6 +1,7 @@
 """The package as users install it, away from the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,21 +12,27 @@ from tests.builders import parse_tsv
 from tests.shared_data import ROOT
 
 
-def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), "--quiet", "--no-deps"], check=True)
-
-
-def test_a_wheel_built_from_a_git_url_runs_the_demo(tmp_path):
+def test_the_readme_works_from_a_clean_clone_in_a_clean_environment(tmp_path):
     if not (ROOT / ".git").exists() or not shutil.which("git"):
         pytest.skip("this is not a git checkout")
-    pip("wheel", "--wheel-dir", tmp_path, f"git+{ROOT.as_uri()}")
-    pip("install", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    command = [tmp_path / "site" / "bin" / "cdsift", "demo", "-o", "demo", "--threads", "2"]
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    clone = tmp_path / "clone"
+    subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment["PATH"] = os.pathsep.join([str(tmp_path / "venv" / "bin"), os.defpath])
 
-    assert str(tmp_path / "site") in (tmp_path / "demo" / "provenance.json").read_text()
-    rows = parse_tsv((tmp_path / "demo" / "metrics.tsv").read_text())
+    # The commands above the first heading, as they stand: install, run the demo, and use what it wrote.
+    quick_start = (clone / "README.md").read_text().partition("\n## ")[0]
+    script = "".join(re.findall(r"^```(?:bash|sh)\n(.*?)^```", quick_start, re.DOTALL | re.MULTILINE))
+    subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], cwd=clone, env=environment, check=True)
+
+    demo = clone / "demo"
+    for file in (clone / "tools" / "cdsift" / "resources" / "example").iterdir():
+        assert (demo / "example" / file.name).read_bytes() == file.read_bytes()
+    assert (clone / "calls.tsv").read_bytes() == (demo / "calls.tsv").read_bytes()
+    assert str(tmp_path / "venv") in (demo / "provenance.json").read_text()
+    rows = parse_tsv((demo / "metrics.tsv").read_text())
     best = [row for row in rows if (row["model"], row["length"]) == ("eaami-svm", "1000")]
     assert len(best) == 9
+    # A regression floor, well under what the example reaches.
     assert all(float(row["auc"]) > 0.85 for row in best)

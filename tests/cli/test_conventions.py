@@ -4,9 +4,10 @@ import pty
 import subprocess
 
 import pytest
+import typer
 
 import cdsift
-from cdsift.cli.main import COMMANDS, TOOLS
+from cdsift.cli.main import COMMANDS, TOOLS, load
 
 
 @pytest.mark.parametrize("command", [*TOOLS, "cdsift", *(f"cdsift {name}" for name in COMMANDS)])
@@ -14,14 +15,6 @@ def test_help_version_and_usage(shell, command):
     assert "Example:\n    " in shell(command, "--help")
     assert shell(command, "--version") == f"cdsift {cdsift.__version__}\n"
     shell.fails(command, "--no-such-option", code=2)
-
-
-def test_the_output_cannot_be_the_input(shell, yeast):
-    content = (yeast / "fragments.fa").read_text()
-    shell.write("in.fa", content)
-    (shell.folder / "link.fa").symlink_to("in.fa")
-    assert "both an input and an output" in shell.fails("profile-eami in.fa -o link.fa", code=2)
-    assert shell.read("in.fa") == content
 
 
 def test_outputs_may_exist_be_links_or_be_compressed(shell, yeast):
@@ -34,8 +27,33 @@ def test_outputs_may_exist_be_links_or_be_compressed(shell, yeast):
     assert gzip.decompress((shell.folder / "new/folder/out.tsv.gz").read_bytes()) == expected
 
 
+def test_a_bad_command_line_is_reported_cause_first(shell):
+    message = shell.fails("coding-score in.fa -o out --threads 0", code=2)
+    assert message.startswith("coding-score: error: Invalid value for '--threads'")
+
+
+def decimal_options():
+    for name in COMMANDS:
+        for option in typer.main.get_command(load(name)).params:
+            if "float" in option.type.name:
+                yield name, option.opts[-1]
+
+
+@pytest.mark.parametrize("value", ["nan", "inf"])
+@pytest.mark.parametrize(("name", "flag"), list(decimal_options()))
+def test_a_number_must_be_finite(shell, name, flag, value):
+    message = shell.fails(f"cdsift {name} in", flag, value, "-o", "out", code=2)
+    assert flag in message
+    assert value in message
+
+
+def test_text_options_must_be_utf_8(shell):
+    name = os.fsdecode("é".encode("latin-1"))
+    assert "--name is not UTF-8" in shell.fails("svm-train in -o out --name", name, code=2)
+
+
 def test_a_missing_file_is_named(shell):
-    assert "absent.fa: No such file" in shell.fails("profile-eami absent.fa -o out.tsv")
+    assert "No such file or directory (absent.fa)" in shell.fails("profile-eami absent.fa -o out.tsv")
 
 
 def test_a_closed_pipe_is_a_quiet_exit(yeast):

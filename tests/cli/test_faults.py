@@ -1,6 +1,7 @@
 """Every writer is killed, starved of disk, and given sizes past its limits."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -37,17 +38,24 @@ def limited(kind, size):
 def test_a_full_disk_leaves_the_earlier_result(shell, tool):
     command, source, output = WRITERS[tool]
     shell(command.format(source))  # also fills the caches of matplotlib and numba, which are not under test
-    earlier = {path: path.write_text("earlier") for path in shell.folder.iterdir()}
+    earlier = {path: (path.stat().st_ino, path.read_bytes()) for path in shell.folder.iterdir()}
     message = shell.fails(command.format(source), preexec_fn=limited(resource.RLIMIT_FSIZE, 100))
-    assert "File too large" in message
-    assert {path.read_text() for path in earlier} == {shell.read(output)} == {"earlier"}
+    cause, named = re.fullmatch(r".*: error: (.*) \((.*)\)\n", message).groups()
+    assert cause == "File too large"
+    assert {shell.folder / named, shell.folder / output} <= earlier.keys()
+    assert {path: (path.stat().st_ino, path.read_bytes()) for path in earlier} == earlier
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("tool", WRITERS)
 def test_a_killed_job_leaves_the_earlier_result(shell, tool, signal_number):
     command, source, output = WRITERS[tool]
-    shell.write(output, "earlier")
+    if "-o ." in command:  # an output folder's files are replaced only if they are cdsift's own
+        shell(command.format(source))
+    else:
+        shell.write(output, "earlier")
+    earlier = {path: path.stat().st_ino for path in shell.folder.iterdir()}
+    content = shell.read(output)
     os.mkfifo(shell.folder / "pipe")
     with (
         subprocess.Popen(command.format("pipe").split(), cwd=shell.folder) as process,
@@ -61,13 +69,12 @@ def test_a_killed_job_leaves_the_earlier_result(shell, tool, signal_number):
         process.send_signal(signal_number)
         pipe.close()  # Python may act on a signal only once the read that it is in returns
         assert process.wait(30) in (-signal_number, 128 + signal_number)
-    assert shell.read(output) == "earlier"
-    names = {
-        path.name
-        for path in shell.folder.iterdir()
-        if signal_number == signal.SIGTERM or path.suffix != ".part"
-    }
-    assert names == {output, "pipe"}
+    assert shell.read(output) == content
+    (shell.folder / "pipe").unlink()
+    left = [
+        path for path in shell.folder.iterdir() if signal_number == signal.SIGTERM or path.suffix != ".part"
+    ]
+    assert {path: path.stat().st_ino for path in left} == earlier
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,9 @@ def test_the_output_cannot_be_the_input(shell, arguments):
     assert shell.read("in.fa") == READS
 
 
-@pytest.mark.parametrize("arguments", ["-o - --proteins p > p", "-o - --proteins /dev/stdout", "-o p --proteins ./p"])
+@pytest.mark.parametrize(
+    "arguments", ["-o - --proteins p > p", "-o - --proteins /dev/stdout", "-o p --proteins ./p"]
+)
 def test_two_outputs_cannot_share_a_file(shell, arguments):
     shell.write("in.fa", READS)
     finished = bash(shell, f"coding-score in.fa {arguments}")
@@ -66,13 +68,14 @@ def test_a_closed_pipe_leaves_the_other_outputs_whole(shell):
 
 def test_a_pipe_that_closes_before_any_write_leaves_the_other_outputs_whole(shell):
     genome = TEST_DATA / "yeast.fa.gz"
-    shell("coding-scan --gff expected.gff3", genome)
+    shell("coding-scan --regions regions.bed --gff expected.gff3", genome)
     assert bash(shell, f"coding-scan {genome} --regions - --gff genes.gff3 | true").returncode == 0
     assert shell.read("genes.gff3") == shell.read("expected.gff3")
 
 
 @pytest.mark.parametrize(
-    ("suffix", "opener"), [("gz", gzip.open), ("GZ", gzip.open), ("bz2", bz2.open), ("xz", lzma.open), ("zst", xopen)]
+    ("suffix", "opener"),
+    [("gz", gzip.open), ("GZ", gzip.open), ("bz2", bz2.open), ("xz", lzma.open), ("zst", xopen)],
 )
 def test_an_output_is_compressed_as_its_name_says(shell, suffix, opener):
     expected = shell(PROFILE, "-o", "-", shell.write("in.fa", READS))
@@ -82,18 +85,27 @@ def test_an_output_is_compressed_as_its_name_says(shell, suffix, opener):
 
 
 def test_a_compression_that_cannot_be_written_is_refused(shell):
-    assert ".zip cannot be written" in shell.fails(PROFILE, shell.write("in.fa", READS), "-o", "x.zip", code=2)
+    assert ".zip cannot be written" in shell.fails(
+        PROFILE, shell.write("in.fa", READS), "-o", "x.zip", code=2
+    )
 
 
 def test_a_full_device_is_named(shell):
     shell.write("in.fa", READS)
     assert shell.fails(PROFILE, "in.fa", "-o", "/dev/full").endswith("No space left on device (/dev/full)\n")
-    assert b"No space left on device (standard output)" in bash(shell, f"{PROFILE} in.fa -o - >/dev/full").stderr
+    assert (
+        b"No space left on device (standard output)" in bash(shell, f"{PROFILE} in.fa -o - >/dev/full").stderr
+    )
 
 
 @pytest.mark.parametrize(
     "command",
-    [f"{PROFILE} loop -o out", f"{PROFILE} in.fa -o loop", f"{PROFILE} in.fa -o loop/out", "cdsift split in.fa -o loop"],
+    [
+        f"{PROFILE} loop -o out",
+        f"{PROFILE} in.fa -o loop",
+        f"{PROFILE} in.fa -o loop/out",
+        "cdsift split in.fa -o loop",
+    ],
 )
 def test_a_symlink_loop_is_named(shell, command):
     shell.write("in.fa", READS)
@@ -142,7 +154,10 @@ def test_a_report_and_chunks_share_a_folder_with_a_users_matrix(shell):
 
 
 def test_a_folder_of_the_first_release_is_cleared(shell):
-    folder = shutil.copytree(ROOT / "tests" / "cli" / "folder-0.1.0", shell.folder / "old", copy_function=shutil.copy)
+    # What `cdsift run` 0.1.0 wrote, with the figures cut short both in their files and in the page.
+    folder = shutil.copytree(
+        ROOT / "tests" / "cli" / "folder-0.1.0", shell.folder / "old", copy_function=shutil.copy
+    )
     shell.write("old/lags.png", "mine")
     shell.write("old/models/mine.json", "mine")
     shell("roc-report -o old", TEST_DATA / "cv.tsv")

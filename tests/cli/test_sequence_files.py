@@ -45,6 +45,8 @@ FORMS = {
     ),
     "fastq, no final newline": FASTQ.rstrip(),
     "fasta from windows": "\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(),
+    "comments": "# exported\n\n; by a script\n" + CLEAN,
+    "fastq after a comment": "# exported\n" + FASTQ,
     "ragged": "\n"
     + fasta({f"{name} a > b": f"{text[:7]}\n\n{text[7:90]}\n{text[90:]}" for name, text in TEXTS.items()}),
     "lower-case rna": fasta({name: text.lower().replace("t", "u") for name, text in TEXTS.items()}),
@@ -156,6 +158,6 @@ def test_every_other_tool_names_a_bad_file(shell, other_readers, tool):
 
 def test_split_keeps_every_record_in_order(shell):
     shell("cdsift split -o chunks --bases 200", shell.write("in.fastq", FASTQ))
-    chunks = sorted((shell.folder / "chunks").iterdir())
+    chunks = sorted((shell.folder / "chunks").glob("*.fa"))
     assert len(chunks) == 3
     assert "".join(path.read_text() for path in chunks).replace(" note", "") == CLEAN

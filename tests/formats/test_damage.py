@@ -52,7 +52,9 @@ CODECS = {
 
 @pytest.mark.parametrize("codec", CODECS)
 def test_joined_streams_are_read_whole_and_anything_else_is_refused(tmp_path, codec):
-    first, second = (CODECS[codec](text, tmp_path) for text in (b">a\n" + b"ACGT" * 50_000 + b"\n", b">b\nTT\n"))
+    first, second = (
+        CODECS[codec](text, tmp_path) for text in (b">a\n" + b"ACGT" * 50_000 + b"\n", b">b\nTT\n")
+    )
     path = tmp_path / "in.dat"
     path.write_bytes(first + second)
     assert read(path) == [("a", "ACGT" * 50_000), ("b", "TT")]
@@ -117,7 +119,9 @@ def read_in_blocks(folder, content, block):
 )
 def test_fastq_is_read_alike_wherever_blocks_end(tmp_path_factory, texts, quality, width, ending, block):
     lines = [
-        line[start : start + width] for line in fastq_lines(texts, quality) for start in range(0, len(line) or 1, width)
+        line[start : start + width]
+        for line in fastq_lines(texts, quality)
+        for start in range(0, len(line) or 1, width)
     ]
     found = read_in_blocks(tmp_path_factory.mktemp("fastq"), ending.join(lines).encode(), block)
     assert found == [(f"r{n}", text) for n, text in enumerate(texts)]

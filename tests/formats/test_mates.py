@@ -35,7 +35,9 @@ def test_a_read_that_lost_its_mate_keeps_its_own_number(tmp_path):
     assert ids_of(tmp_path / "in") == ["a/2", "b/1", "b/2"]
 
 
-@pytest.mark.parametrize("headers", [["a 1:N:0:1", "b 1:N:0:1"], ["a 2:N:0:1", "b 2:N:0:1"], list("aabc"), list("aaaa")])
+@pytest.mark.parametrize(
+    "headers", [["a 1:N:0:1", "b 1:N:0:1"], ["a 2:N:0:1", "b 2:N:0:1"], list("aabc"), list("aaaa")]
+)
 def test_other_ids_are_unchanged(tmp_path, headers):
     (tmp_path / "in").write_text(fastq(headers))
     assert ids_of(tmp_path / "in") == [header[0] for header in headers]
@@ -53,9 +55,12 @@ def test_mates_in_a_bam_file_are_numbered_by_their_flags(tmp_path):
 
 
 def test_every_output_has_the_numbers(shell):
-    gene = "ATG" + "GCTGAAGAACTGAAAGATCGTATTGCTCAGGGTGTTACCGAC" [:42] + open_frame(200)[3:]
+    gene = "ATG" + "GCTGAAGAACTGAAAGATCGTATTGCTCAGGGTGTTACCGAC" + open_frame(200)[3:]
     shell.write("in.fq", fastq(["a 1:N:0:1", "a 2:N:0:1"], gene))
     table = shell("coding-score in.fq -o - --proteins p.faa --coding-fasta c.fa")
     shell("cdsift split in.fq -o .")
-    for records in (parse_tsv(table), *(parse_fasta(shell.read(name)) for name in ("p.faa", "c.fa", "chunk_00001.fa"))):
+    for records in (
+        parse_tsv(table),
+        *(parse_fasta(shell.read(name)) for name in ("p.faa", "c.fa", "chunk_00001.fa")),
+    ):
         assert [record["id"] for record in records] == ["a/1", "a/2"]

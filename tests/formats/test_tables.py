@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pytest
@@ -8,7 +9,15 @@ from hypothesis.extra.numpy import arrays
 
 from cdsift.core.errors import InputError
 from cdsift.formats.table_reader import read_table
-from cdsift.formats.table_writer import first_word_cells, format_rows, format_table, number_cells, text_cells
+from cdsift.formats.table_writer import (
+    first_word_cells,
+    format_rows,
+    format_table,
+    number_cells,
+    optional_cells,
+    text_cells,
+)
+from tests.builders import fasta, random_dna
 
 
 @given(
@@ -34,6 +43,29 @@ def test_any_text_is_read_back_and_never_starts_a_formula(tmp_path_factory, text
     assert read_table(path).text["id"] == texts
     with path.open(newline="", encoding="utf-8") as file:
         assert not any(cells[0].startswith(tuple("=+-@")) for cells in csv.reader(file, "excel-tab"))
+
+
+def test_a_name_that_spells_no_value_is_told_from_no_value(tmp_path):
+    names = ["NA", None, "None", "'NA", "NAT", ""]
+    (tmp_path / "table").write_bytes(
+        format_table({"id": text_cells(["NA", "'NA"] * 3), "x": optional_cells(names)})
+    )
+    table = read_table(tmp_path / "table")
+    assert table.optional("x") == ["NA", "", "None", "'NA", "NAT", ""]
+    assert table.require("id") == ["NA", "'NA"] * 3
+
+
+def test_a_species_class_and_group_named_na_reach_the_model_and_the_report(shell):
+    records = {
+        f"r{n} class={'NA' if n % 2 else 'coding'} species=NA group={n or 'NA'}": random_dna(100, n)
+        for n in range(40)
+    }
+    shell("profile-eami --profile ami --max-lag 2 -o profiles.tsv", shell.write("in.fa", fasta(records)))
+    shell("svm-train profiles.tsv -o model.json --scores cv.tsv")
+    assert json.loads(shell.read("model.json"))["trained_on"]["classes"] == ["coding", "NA"]
+    assert read_table(shell.folder / "cv.tsv").optional("group")[0] == "NA"
+    shell("roc-report cv.tsv -o .")
+    assert read_table(shell.folder / "metrics.tsv").optional("tested_on") == ["NA"]
 
 
 def test_a_title_above_the_header_is_named(tmp_path):

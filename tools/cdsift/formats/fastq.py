@@ -50,7 +50,9 @@ def _parse_with_dnaio(block: bytes) -> _Parsed | None:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     if not headers or dna.NOT_DNA in letters or len(letters) != lengths.sum():
         return None
-    return _Parsed(Records(headers, dna.Sequences.joined(letters, lengths)), last_break + 1, breaks - spare_lines)
+    return _Parsed(
+        Records(headers, dna.Sequences.joined(letters, lengths)), last_break + 1, breaks - spare_lines
+    )
 
 
 class _LineParser:
@@ -132,7 +134,9 @@ def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> 
         line_start = block.rfind(b"\n", 0, carried) + 1
         line_end = block.find(b"\n", carried)
         if (len(block) if line_end < 0 else line_end) - line_start > limits.MAX_FASTQ_LINE_BYTES:
-            raise InputError(f"a line is longer than the limit of {limits.MAX_FASTQ_LINE_BYTES:,} bytes", path)
+            raise InputError(
+                f"a line is longer than the limit of {limits.MAX_FASTQ_LINE_BYTES:,} bytes", path
+            )
         if is_last and not block.endswith(b"\n"):
             block += b"\n"
         if (zero := block.find(0)) >= 0:

@@ -9,7 +9,7 @@ _REPORT_STARTS = {
     "matrix.tsv": b"model\tlength\ttrained_on\t",
     "metrics_mqc.json": b'{\n "id": "cdsift"',
     "provenance.json": b'{\n "settings": {\n  "experiment"',
-    "models/[0-9][0-9][0-9]_*/*.json": b'{\n"format": "cdsift-model"',
+    "models/[0-9][0-9][0-9]_*/**/*.json": b'{\n"format": "cdsift-model"',
     "models/[0-9][0-9][0-9]_*/ba[0-9].yaml": b"# bamm-search ",
 }
 _FIGURES = ("roc", "ranking", "length", "lags", "matrix", "histograms", "centroids")
