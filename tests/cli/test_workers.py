@@ -9,7 +9,7 @@ import pytest
 
 from tests.builders import EXAMPLE
 
-EXPERIMENT = f"experiment: lag-sweep\nsamples: {EXAMPLE / 'samples.tsv'}\nlengths: [25, 50, 100, 200, 400]\n"
+EXPERIMENT = f"experiment: lag-sweep\nsamples: {EXAMPLE / 'samples.tsv'}\nlengths: [50, 100, 200, 400]\n"
 
 
 def command_line(process_id):

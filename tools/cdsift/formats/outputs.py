@@ -87,7 +87,6 @@ class Outputs:
         self._destinations: list[_Destination] = []
         self._streams = ExitStack()
         self._temporaries: dict[Path, Path] = {}
-        self._outdated: list[Path] = []
         self.add_inputs(inputs)
 
     def __enter__(self: Self) -> Self:
@@ -126,11 +125,6 @@ class Outputs:
         """Write a small file's bytes as they are, whatever the name."""
         with self._open_plain(path) as stream:
             stream.write(source.read_bytes())
-
-    def remove(self, path: Path) -> None:
-        """Delete an earlier run's output that this run does not replace."""
-        if path.is_file() and not self._is_input(path):
-            self._outdated.append(path)
 
     def _is_input(self, path: Path) -> bool:
         return _file_id(path) in self._inputs
@@ -185,8 +179,6 @@ class Outputs:
         """Every byte is written, and the streams are closed."""
         for target, temporary in self._temporaries.items():
             temporary.replace(target)
-        for path in self._outdated:
-            path.unlink()
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None

@@ -16,7 +16,7 @@ import numpy as np
 
 from cdsift.core.arrays import Floats
 from cdsift.core.errors import InputError
-from cdsift.formats.inputs import BED, PathLike, describe_content, read_lines
+from cdsift.formats.inputs import ANNOTATION, BED, PathLike, describe_content, read_lines
 from cdsift.formats.table_writer import ESCAPED, MISSING_WORDS
 
 _MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
@@ -67,18 +67,17 @@ def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
     lines = read_lines(path)
     skipped = 0
     for first in lines:
-        if _CONTENT.search(first) and not first.startswith(("# ", "##", "sep=")):
+        if _CONTENT.search(first) and not first.startswith(("# ", "##", "#!", "sep=")):
             break
         skipped += 1
     else:
         raise InputError("the table is empty; it needs a header row", path)
+    kind = describe_content(first.encode())
     if first.startswith((">", "<!", "<html", "PK\x03")):
-        raise InputError(f"expected a table, but this looks like {describe_content(first.encode())}", path)
-    if describe_content(first.encode()) == BED and len(first.split("\t")) < 10:
-        raise InputError(
-            "expected a table with a header, but this looks like BED; judge a scan with --genome and --annotation",
-            path,
-        )
+        raise InputError(f"expected a table, but this looks like {kind}", path)
+    if kind in (BED, ANNOTATION) and len(first.split("\t")) < 10:
+        hint = "roc-report judges scans and genes with --genome and --annotation"
+        raise InputError(f"expected a table with a header, but this looks like {kind}; {hint}", path)
     delimiter = "\t" if "\t" in first else max(",;", key=first.count)
     reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
 
