@@ -1,6 +1,6 @@
 """Nucleotide accuracy on Burset and Guigo's vertebrate genes, and the sweep on the training genes."""
 
-from tests.scanning.test_scan import burset_guigo_test
+from tests.genes.test_scan import burset_guigo_test
 
 from tests.benchmarks.common import markdown_table, publish, run, work_folder, write_sheet
 from tests.shared_data import read_tsv

@@ -12,7 +12,7 @@ from cdsift.core.dna import Sequences
 from cdsift.models.workspace import Workspace
 from cdsift.papers.ami.profiles import AmiProfile
 from cdsift.papers.columns import Columns
-from tests.builders import parse_tsv, random_dna, revcomp
+from tests.builders import fasta, parse_tsv, random_dna, revcomp
 from tests.shared_data import read_tsv
 
 
@@ -60,6 +60,20 @@ def test_mirrored_columns_are_the_reverse_complement(profile):
     columns = Columns(AmiProfile(profile).columns)
     mirrored = columns.compute(Workspace(Sequences.of(texts)), reverse=True)
     np.testing.assert_allclose(mirrored, cdsift.profiles(map(revcomp, texts), profile), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "tool", ["profile-eami --profile ami", "profile-eami --max-lag 2", "profile-ar --order 2"]
+)
+def test_too_few_known_bases_give_no_features(shell, tool):
+    texts = ["N" * 100 + "ACGT" + "N" * 100, "ACGTTGCAAGCTTAG", "N" * 50 + "GGCA" * 10]
+    rows = parse_tsv(shell(f"{tool} -o -", shell.write("in.fa", fasta(texts))))
+    assert [row["length"] for row in rows] == ["204", "15", "90"]
+    assert [row["usable_length"] for row in rows] == ["4", "15", "40"]
+    assert [row["gc_bases"] for row in rows] == ["2", "7", "30"]
+    is_missing = [{value == "NA" for value in list(row.values())[4:]} for row in rows]
+    assert is_missing == [{True}, {True}, {False}]
+    assert "2 with too few known bases" in shell.summary
 
 
 @pytest.mark.parametrize("profile", ["eami", "eaami"])

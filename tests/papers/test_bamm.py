@@ -82,7 +82,7 @@ def test_no_score_comes_from_a_chain_that_saw_it(shell):
     shell("roc-report bamm.tsv stack.tsv -o out")
     rows = parse_tsv(shell.read("out/metrics.tsv"))
     assert len(rows) == 5
-    assert all(float(row["auc"]) < 0.62 for row in rows)
+    assert all(float(row["auc"]) < 0.62 for row in rows)  # chance, and three standard errors on 200 groups
     assert [row["fold"] for row in parse_tsv(shell.read("stack.tsv"))] == [
         row["fold"] for row in parse_tsv(shell.read("bamm.tsv"))
     ]
@@ -113,6 +113,33 @@ def test_best_k_keeps_the_informative_chain_and_needs_its_model(shell, yeast):
     shell(command, "--base-model", "elsewhere/bamm.json")
     assert json.loads(shell.read("stack.json"))["name"] == "mm3-poly"
     assert len(json.loads(shell.read("stack.json"))["chains"]) == 1
+
+
+@pytest.mark.parametrize("outputs", ["-o chains.json", "-o stack.json --scores chains.json"])
+def test_a_base_model_that_was_found_is_not_replaced(shell, yeast, outputs):
+    shell("bamm-train -o chains.json --scores chains.tsv --scheme mm1", yeast / "fragments.fa")
+    before = shell.read("chains.json")
+    assert "both an input and an output" in shell.fails(f"svm-train chains.tsv {outputs}", code=2)
+    assert shell.read("chains.json") == before
+
+
+def test_a_scheme_cannot_have_two_orders(shell, yeast):
+    message = shell.fails("bamm-train -o m.json --scheme mm3:2 --", yeast / "fragments.fa", code=2)
+    assert "write mm3 or mm2" in message
+
+
+def test_a_stack_trained_with_the_defaults_does_not_learn_length(shell):
+    """Both classes are random DNA, so only length could tell them apart."""
+    shell.write("short.fa", fasta([random_dna(80 + row % 60, row) for row in range(400)]))
+    shell.write("long.fa", fasta([random_dna(600 + row, 1000 + row) for row in range(400)]))
+    shell("fragment-sampler --coding short.fa --noncoding long.fa --whole -o segments.fa")
+    shell("bamm-train segments.fa -o bamm.json --scores bamm.tsv --order 2 --scheme gt dup")
+    shell("profile-eami segments.fa -o ami.tsv --profile ami")
+    shell("svm-train bamm.tsv ami.tsv -o stack.json --scores stack.tsv --kernel poly")
+    rows = parse_tsv(shell.read("stack.tsv"))
+    scores = np.array([float(row["score"]) for row in rows])
+    is_coding = np.array([row["label"] == "coding" for row in rows])
+    assert measure(scores, is_coding).auc == pytest.approx(0.5, abs=0.08)  # four standard errors
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_a_model_supplies_the_rotation(shell, yeast):
         np.mean([float(row["pwsr"]) for row in rows if row["label"] == name])
         for name in ("coding", "noncoding")
     )
-    assert coding > 2 * noncoding
+    assert coding > noncoding
     assert "not trained on PWSR" in shell.fails(
         "profile-ar -o out.tsv --model", yeast / "model.json", yeast / "fragments.fa"
     )

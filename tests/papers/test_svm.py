@@ -51,6 +51,7 @@ def test_isoforms_of_random_dna_teach_nothing(shell):
 
 
 def test_m_maripaludis_reaches_the_papers_accuracy(shell, real_data):
+    """Newcomb and Sayood give 0.971; another draw of fragments may be 0.01 lower."""
     assert float(cross_validate(shell, *genome_files("m_maripaludis"))["auc"]) >= 0.96
 
 
@@ -59,7 +60,9 @@ def test_unequal_classes_keep_the_calls_balanced(shell, yeast):
     shell.write("few.tsv", "".join(lines[:801] + lines[801::6]))
     shell("svm-train few.tsv -o model.json --scores cv.tsv")
     rows = parse_tsv(shell.read("cv.tsv"))
-    assert np.mean([float(one["score"]) < 0 for one in rows if one["label"] == "noncoding"]) > 0.7
+    sensitivity = np.mean([float(one["score"]) > 0 for one in rows if one["label"] == "coding"])
+    specificity = np.mean([float(one["score"]) < 0 for one in rows if one["label"] == "noncoding"])
+    assert min(sensitivity, specificity) > 0.5  # unweighted, the small class would hardly ever be called
 
 
 def test_tables_are_joined_on_id(shell, yeast):

@@ -62,7 +62,7 @@ def app(
     if more_schemes and _may_be_fasta(Path(more_schemes[-1])) and not _may_be_fasta(labelled):
         more_schemes.insert(0, str(labelled))
         labelled = Path(more_schemes.pop())
-    texts = []
+    texts: list[str] = []
     for text in [*scheme, *(more_schemes or ())]:
         texts += [text] if Path(text).exists() else text.split(",")
     job = TrainingJob(output, scores, FoldPlan(folds, seed), options.words(classes), name, threads)

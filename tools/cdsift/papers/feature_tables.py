@@ -1,6 +1,6 @@
 """Features in memory, with a row for each sequence, as the profile tools write them and the trainers read them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ class FeatureTable:
     labels: Sequence[Label]
     lengths: Ints
     """0 where unknown."""
-    counts: dict[str, Floats | Ints] = field(default_factory=dict)
+    counts: Mapping[str, Floats | Ints] = field(default_factory=dict)
     """Those of COUNT_COLUMNS that are known."""
     chains: tuple[Chain, ...] = ()
     """The Markov chains whose out-of-fold scores are among the features."""
@@ -61,7 +61,11 @@ class FeatureTable:
         """Return the columns of the tool's table. This needs pandas."""
         import pandas as pd
 
-        columns = {"id": [label.id for label in self.labels], "length": self.lengths, **self.counts}
+        columns: dict[str, object] = {
+            "id": [label.id for label in self.labels],
+            "length": self.lengths,
+            **self.counts,
+        }
         columns.update(zip(self.names, self.values.T, strict=True))
         if any(label.class_name for label in self.labels):
             columns.update(label_columns(self.labels))

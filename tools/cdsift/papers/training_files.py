@@ -96,7 +96,7 @@ def _read_feature_table(
         return feature_table(table, []), []
     beside = (file for file in sorted(Path(path).parent.glob("*.json")) if file.is_file())
     used = {}
-    for file in base_models or list(filter(_is_markov_model, beside)):
+    for file in base_models or [file for file in beside if _is_markov_model(file)]:
         model = load_model(file)
         if isinstance(model, MarkovModel) and any(
             one.columns[0] in table.number_names for one in model.chains

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cdsift.core.arrays import Bytes, Ints, Mask, expand
 from cdsift.core.dna import Sequences
@@ -20,12 +21,12 @@ class SearchData:
     order: int
     words: Bytes
     tags: Bytes
-    training_positions: list[Ints]
-    validation_positions: list[Ints]
+    training_positions: list[NDArray[np.int32]]
+    validation_positions: list[NDArray[np.int32]]
     """Where each word occurs."""
-    spans: Ints
+    spans: NDArray[np.int64]
     """For each validation sequence: its first state, its end, and 1 or -1 for its class."""
-    sizes: Ints
+    sizes: NDArray[np.int64]
     """Of the validation classes."""
 
     @classmethod
@@ -52,7 +53,7 @@ class SearchData:
         row, rank = expand(np.full(len(counts), order))
         tags[starts[row] + rank] = kernels.UNCOUNTED  # these states reach back into the sequence before
 
-        def positions(keep: Mask) -> list[Ints]:
+        def positions(keep: Mask) -> list[NDArray[np.int32]]:
             found = np.flatnonzero(np.repeat(keep, counts)).astype(np.int32)
             by_word = found[np.argsort(words[found], kind="stable")]
             return np.split(by_word, np.cumsum(np.bincount(words[found], minlength=4**level))[:-1])
