@@ -1,14 +1,32 @@
 """Nucleotide accuracy on Burset and Guigo's vertebrate genes, and the sweep on the training genes."""
 
-from tests.genes.test_scan import burset_guigo_test
-
+import cdsift
 from tests.benchmarks.common import markdown_table, publish, run, work_folder, write_sheet
-from tests.shared_data import read_tsv
+from tests.builders import fasta, parse_tsv
+from tests.shared_data import genome_files, read_tsv
 from tests.shell import Shell
+
+
+def burset_guigo_metrics(shell):
+    """Train the default mixtures on the Genie set, and scan the test records that are not in it."""
+    genome, annotation = genome_files("vertebrate_burset_guigo570")
+    shared = (genome.parent / "ids_also_in_genie462.txt").read_text().split()
+    records = cdsift.read_sequences(genome)
+    by_id = {label.id: text for label, text in zip(records.labels, records.sequences, strict=True)}
+    shell.write("test.fa", fasta({name: text for name, text in by_id.items() if name not in shared}))
+    shell("gtf-to-parents -o parents.fa", *genome_files("human_genie462"))
+    shell("fragment-sampler parents.fa -o fragments.fa")
+    shell("profile-ar fragments.fa -o profiles.tsv")
+    shell("gmm-train profiles.tsv -o mixtures.json")
+    shell("coding-scan test.fa --regions mixtures.bed --model mixtures.json")
+    shell("coding-scan test.fa --regions bundled.bed")
+    shell("roc-report mixtures.bed bundled.bed -o out --genome test.fa --annotation", annotation)
+    return {one["model"]: one for one in parse_tsv(shell.read("out/metrics.tsv"))}
+
 
 if __name__ == "__main__":
     folder = work_folder("ar")
-    found = burset_guigo_test(Shell(folder))
+    found = burset_guigo_metrics(Shell(folder))
     rows = [("Akhtar et al., on the GENSCAN sets", "78.9%", "81.6%", "160.5%")]
     for title, name in (("`gmm-train`, default settings", "mixtures"), ("The bundled model", "bundled")):
         right = [float(found[name][metric]) for metric in ("sensitivity", "specificity")]

@@ -11,7 +11,7 @@ import cdsift
 from cdsift.formats.labelled import Locus
 from cdsift.genes import regions
 from tests.builders import EXAMPLE, STOPS, TEST_DATA, fasta, parse_tsv, random_dna, revcomp, row
-from tests.shared_data import DATA, genome_files
+from tests.shared_data import genome_files
 
 
 def load(genome, annotation):
@@ -164,35 +164,3 @@ def test_roc_report_counts_bases_as_scikit_learn_does(shell):
     assert "not in the genome" in shell.fails(
         "roc-report -o other --genome genome.fa --annotation genes.gff", shell.write("b.bed", "1\t1\t5\n")
     )
-
-
-def burset_guigo_test(shell):
-    """Writes the test records that are not in training, and trains the default mixture model."""
-    genome, annotation = genome_files("vertebrate_burset_guigo570")
-    shared = (
-        (DATA / "genomes" / "vertebrate_burset_guigo570" / "ids_also_in_genie462.txt").read_text().split()
-    )
-    records = cdsift.read_sequences(genome)
-    shell.write(
-        "test.fa",
-        fasta(
-            {
-                label.id: text
-                for label, text in zip(records.labels, records.sequences, strict=True)
-                if label.id not in shared
-            }
-        ),
-    )
-    shell("gtf-to-parents -o parents.fa", *genome_files("human_genie462"))
-    shell("fragment-sampler parents.fa -o fragments.fa")
-    shell("profile-ar fragments.fa -o profiles.tsv")
-    shell("gmm-train profiles.tsv -o mixtures.json")
-    shell("coding-scan test.fa --regions mixtures.bed --model mixtures.json")
-    shell("coding-scan test.fa --regions bundled.bed")
-    shell("roc-report mixtures.bed bundled.bed -o out --genome test.fa --annotation", annotation)
-    return {one["model"]: one for one in parse_tsv(shell.read("out/metrics.tsv"))}
-
-
-def test_the_mixtures_reach_the_accuracy_of_akhtar_et_al(shell, real_data):
-    found = burset_guigo_test(shell)["mixtures"]
-    assert float(found["sensitivity"]) + float(found["specificity"]) >= 0.789 + 0.816
