@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -64,7 +65,7 @@ def app(
         labelled = Path(more_schemes.pop())
     texts: list[str] = []
     for text in [*scheme, *(more_schemes or ())]:
-        texts += [text] if Path(text).exists() else text.split(",")
+        texts += [text] if os.path.exists(text) else text.split(",")  # noqa: PTH110 (Path raises on a long list)
     job = TrainingJob(output, scores, FoldPlan(folds, seed), options.words(classes), name, threads)
     chosen = [choices.choose_scheme(text, order, window, step) for text in texts]
     return write_markov(labelled, chosen, job, choices.scheme_files(texts))

@@ -32,6 +32,11 @@ def _pack(letters: Bytes) -> Words:
     return planes
 
 
+def _parts(totals: Ints, size: int) -> Ints:
+    """How many parts of this size it takes to cover each total."""
+    return (totals + size - 1) // size
+
+
 def _low_bits(counts: Ints) -> Words:
     # NumPy defines a shift by 64 to give zero.
     return ~(_ALL_BITS << np.clip(counts, 0, _WORD).astype(np.uint64))
@@ -47,38 +52,40 @@ def _steps(tile_words: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 class BitPlanes:
+    """Many sequences as four planes of bits."""
+
     def __init__(self, sequences: Sequences) -> None:
         self._sequences = sequences
         self._planes = _pack(sequences.letters)
 
     @cached_property
     def base_counts(self) -> Ints:
-        """4 bases by sequences."""
+        """How often each base occurs, as 4 bases by sequences."""
         word, bit = np.divmod(np.stack((self._sequences.starts, self._sequences.ends)), _WORD)
         counts = []
         for plane in self._planes:
             up_to_word_end = np.cumsum(np.bitwise_count(plane), dtype=np.uint32)
-            before = up_to_word_end[word].astype(np.int64) - np.bitwise_count(
-                plane[word] >> bit.astype(np.uint64)
-            )
+            after_in_word = np.bitwise_count(plane[word] >> bit.astype(np.uint64))
+            before = up_to_word_end[word].astype(np.int64) - after_in_word
             counts.append(before[1] - before[0])
         return np.array(counts)
 
     def pair_counts(self, lags: range) -> Ints:
-        """Lags by first base by second base by sequences."""
+        """Return how often each pair occurs, as lags by first base by second base by sequences."""
         lengths = self._sequences.lengths
         # With no unknown base, 9 of the 16 counts determine the rest. That pays unless the sequence is short.
-        is_plain = (self.base_counts.sum(axis=0) == lengths) & (lengths >= 8 * lags[-1])
+        is_all_known = (self.base_counts.sum(axis=0) == lengths) & (lengths >= 8 * lags[-1])
         counts = np.zeros((len(lags), 4, 4, len(lengths)), np.int32)
-        if is_plain.any():
-            self._add_pairs(counts[:, :3, :3], np.where(is_plain, lengths, 0), lags)
-            self._fill_in_t(counts, is_plain, lags)
-        self._add_pairs(counts, np.where(is_plain, 0, lengths), lags)
+        if is_all_known.any():
+            self._add_pairs(counts[:, :3, :3], np.where(is_all_known, lengths, 0), lags)
+            self._fill_in_t(counts, is_all_known, lags)
+        self._add_pairs(counts, np.where(is_all_known, 0, lengths), lags)
         return counts
 
-    def _fill_in_t(self, counts: Ints, is_plain: Mask, lags: range) -> None:
+    def _fill_in_t(self, counts: Ints, is_all_known: Mask, lags: range) -> None:
         """Each base starts a pair unless it is among the last k, and ends one unless it is among the first k."""
-        sequences, steps = self._sequences, np.arange(lags[-1])[:, None]
+        sequences = self._sequences
+        steps = np.arange(lags[-1])[:, None]
         bases = np.frombuffer(BASES.encode(), np.uint8)[:, None]
 
         def totals_without(positions: Ints) -> Ints:
@@ -87,12 +94,10 @@ class BitPlanes:
             remaining = self.base_counts.astype(np.int32)
             for step, left_out in enumerate(is_base):
                 remaining = np.subtract(remaining, left_out, out=totals[step])
-            return totals[lags[0] - 1 :] * is_plain
+            return totals[lags[0] - 1 :] * is_all_known
 
-        starting, ending = (
-            totals_without(sequences.ends - 1 - steps),
-            totals_without(sequences.starts + steps),
-        )
+        starting = totals_without(sequences.ends - 1 - steps)
+        ending = totals_without(sequences.starts + steps)
         counts[:, :3, 3] = starting[:, :3] - counts[:, :3, :3].sum(axis=2, dtype=np.int32)
         counts[:, 3] = ending - counts[:, :3].sum(axis=1, dtype=np.int32)
 
@@ -100,17 +105,19 @@ class BitPlanes:
         """Counts pairs among as many of the bases as `counts` has room for."""
         # A long sequence is cut into tiles. A pair belongs to the tile of its first base.
         tile_bases = _TILE_WORDS * _WORD
-        owner, rank = expand(-(-lengths // tile_bases))
-        starts, ends = self._sequences.starts[owner] + rank * tile_bases, self._sequences.ends[owner]
-        widths = np.minimum(-((starts - ends) // _WORD), _TILE_WORDS)
+        owner, rank = expand(_parts(lengths, tile_bases))
+        starts = self._sequences.starts[owner] + rank * tile_bases
+        ends = self._sequences.ends[owner]
+        widths = np.minimum(_parts(ends - starts, _WORD), _TILE_WORDS)
         widths = np.where(
-            widths > 16, -(-widths // 8) * 8, widths
+            widths > 16, 8 * _parts(widths, 8), widths
         )  # few distinct widths keep the steps large
 
         planes = self._planes[: counts.shape[1]]
         for width, tiles in _steps(widths):
             words = _gather(planes, starts[tiles], ends[tiles], width + lags[-1] // _WORD + 1)
-            pairs, rows = _count_pairs(words, width, lags), owner[tiles]
+            pairs = _count_pairs(words, width, lags)
+            rows = owner[tiles]
             if lengths[rows].max() > tile_bases:
                 rows, firsts = np.unique(rows, return_index=True)
                 counts[..., rows] += np.add.reduceat(pairs, firsts, axis=-1, dtype=np.int32)
@@ -122,7 +129,8 @@ class BitPlanes:
 
 def _gather(planes: Words, starts: Ints, ends: Ints, width: int) -> Words:
     """Planes by `width` words by tiles, beginning at `starts` and blank from `ends` on."""
-    word, bit = starts // _WORD, (starts % _WORD).astype(np.uint64)
+    word = starts // _WORD
+    bit = (starts % _WORD).astype(np.uint64)
     rows = np.arange(width + 1)[:, None]
     raw = planes.take(word + rows, axis=1, mode="clip")
     words = (raw[:, :-1] >> bit) | (raw[:, 1:] << (_WORD - bit))

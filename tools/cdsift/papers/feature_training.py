@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from cdsift.core import limits
 from cdsift.core.arrays import Floats, Ints, Mask, complete_rows
@@ -144,7 +145,9 @@ def train_feature_model(
     def fit_without(fold: int) -> FeatureClassifier:
         return data[data.folds != fold].fit(settings)
 
-    *by_fold, final = map_threads(fit_without, range(fold_count + 1), threads)  # the last leaves nothing out
+    # Sums depend on how many threads BLAS has, and the same seed must give the same model in Python as in the tools.
+    with threadpool_limits(1):
+        *by_fold, final = map_threads(fit_without, range(fold_count + 1), threads)  # the last has every fold
 
     def out_of_fold(features: Floats) -> Floats:
         scores = np.empty(len(features))
