@@ -69,7 +69,7 @@
                 <param argument="--count" type="integer" value="2000" min="1" label="Segments of each class"/>
                 <param argument="--bases" type="integer" optional="true" min="1" label="Or: bases of each class" help="If you give this, it replaces the number of segments."/>
                 <param argument="--min-length" type="integer" value="45" min="1" label="Shortest segment (bp)"/>
-                <param argument="--match-lengths" type="boolean" truevalue="--match-lengths" falsevalue="" label="Match the classes' lengths" help="Length alone tells exons from introns. Matching shows what the sequence itself tells."/>
+                <param argument="--match-lengths" type="boolean" truevalue="--match-lengths" falsevalue="--no-match-lengths" checked="true" label="Match the classes' lengths" help="Length alone tells exons from introns, so without this a model learns length and fails on reads. Turn it off only to repeat Shepard and others."/>
                 <param argument="--frame" type="select" label="Start of coding segments">
                     <option value="random" selected="true">Cut 0 to 2 bases at random, which hides the reading frame</option>
                     <option value="keep">As annotated</option>

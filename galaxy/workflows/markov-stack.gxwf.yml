@@ -22,9 +22,14 @@ inputs:
     position: {left: 0, top: 240}
     type: int
     default: 6000000
+  Match lengths:
+    doc: Turn this off only to repeat the paper. The model then learns length, and the report shows what length alone tells.
+    position: {left: 0, top: 360}
+    type: boolean
+    default: true
   Seed:
     doc: The same seed gives the same result.
-    position: {left: 0, top: 360}
+    position: {left: 0, top: 480}
     type: int
     default: 1
 outputs:
@@ -60,6 +65,7 @@ steps:
     in:
       source|parents: Label/parents
       draw|bases: Bases a class
+      draw|match_lengths: Match lengths
       advanced|seed: Seed
     state:
       source:
@@ -68,7 +74,6 @@ steps:
         kind: "whole"
         count: 2000  # default
         min_length: 45  # default
-        match_lengths: false  # default
         frame: "random"  # default
       advanced:
         classes: null  # default

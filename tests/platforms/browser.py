@@ -40,11 +40,14 @@ def fields_of_form(page):
     for field in page.locator(".workflow-run-element").all():
         choice = field.locator(".multiselect__single")
         box = field.locator("input.ui-input, input[type=number]")
+        switch = field.locator("input[type=checkbox]")
         shown = None
         if choice.count():
             shown = choice.inner_text().strip()
         elif box.count():
             shown = box.first.input_value()
+        elif switch.count():
+            shown = str(switch.is_checked())
         fields[field.locator(".ui-form-title-text").inner_text().strip()] = shown
     return fields
 

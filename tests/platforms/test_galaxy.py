@@ -117,7 +117,8 @@ class TestInTheBrowser:
             for label, field in workflow["inputs"].items():
                 if "default" in field:
                     # A choice shows as "eAMI: best below ...".
-                    assert form[label].partition(":")[0].lower() == str(field["default"]), (path.name, label)
+                    shown = form[label].partition(":")[0]
+                    assert shown.lower() == str(field["default"]).lower(), (path.name, label)
 
     def test_an_imported_workflow_takes_the_example_to_its_result(self, plain_server, tmp_path):
         run("cdsift", "demo", "-o", tmp_path / "demo")
