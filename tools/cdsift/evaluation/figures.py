@@ -101,7 +101,7 @@ def gene_accuracy(results: Sequence[Result]) -> Picture | None:
         return None
     titles = {"stop": "Stop codons", "exon": "Exons", "gene": "Whole genes"}
     measures = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
-    colour = colours(finders)
+    colour = colours(sorted(result.name for result in results))  # as for the ROC curves
     bar_height = 0.8 / len(finders)
     figure, grid = panels(3, 3, 3.3, 1.2 + 0.55 * len(finders))
     for axes, level in zip(grid, GeneAccuracy().levels, strict=True):

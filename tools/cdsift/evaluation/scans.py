@@ -61,6 +61,10 @@ class Scan(ABC):
             metrics = measure_roc(roc, self.scale.threshold(threshold))
         # Neighbouring bases are not independent, so an interval would be far too narrow.
         metrics = replace(metrics, auc_low=math.nan, auc_high=math.nan)
+        if self.genes:  # genes are not ranked, so there is no better threshold to suggest
+            metrics = replace(
+                metrics, cutoff=math.nan, cutoff_sensitivity=math.nan, cutoff_specificity=math.nan
+            )
         key = Key(self.name, 0, "", "", BASES)
         return Result(key, DIRECT, (CODING, NONCODING), metrics, thinned_curve(roc), self.genes)
 
