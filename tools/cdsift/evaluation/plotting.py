@@ -1,6 +1,7 @@
 """The look that all figures share. No pyplot, so there is no global state and no need for a display."""
 
 import math
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -50,21 +51,7 @@ _IMAGE_FORMATS: dict[str, dict[str, None]] = {
     "svg": {"Creator": None, "Date": None},
     "pdf": {"Creator": None, "Producer": None, "CreationDate": None},
 }
-_OTHER_IMAGE_FORMATS = (
-    "avif",
-    "bmp",
-    "emf",
-    "eps",
-    "gif",
-    "heic",
-    "jpeg",
-    "jpg",
-    "ps",
-    "svgz",
-    "tif",
-    "tiff",
-    "webp",
-)
+_OTHER_IMAGE_FORMATS = re.compile("avif|bmp|emf|e?ps|gif|heic|jpe?g|svgz|tiff?|webp")
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -129,7 +116,7 @@ def image_format(path: PathLike) -> str:
     if name.suffix in _COMPRESSION_SUFFIXES:
         name = name.with_suffix("")
     ending = name.suffix.removeprefix(".")
-    if ending in _OTHER_IMAGE_FORMATS:
+    if _OTHER_IMAGE_FORMATS.fullmatch(ending):
         raise UsageError(
             f"a figure cannot be written as .{ending}; end its name in .png, .svg or .pdf: {path}"
         )

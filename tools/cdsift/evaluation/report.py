@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,7 +16,6 @@ from cdsift.evaluation.results import (
     TRAINING_MARK,
     Result,
     format_figures,
-    format_metrics,
     gene_rows,
     metrics_rows,
 )
@@ -37,8 +36,7 @@ class Report:
 
     results: Sequence[Result]
     title: str
-    threshold: float = 0.0
-    centroids: Sequence[object] = ()
+    _: KW_ONLY
     notes: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
     """How the results were made, shown at the foot of the page."""
@@ -122,7 +120,7 @@ def render(report: Report) -> dict[str, bytes]:
     pictures = [picture for picture in (*drawn, *report.pictures) if picture]
     files = {
         "report.html": _page(report, gene_picture, pictures, matrices),
-        "metrics.tsv": format_metrics(results),
+        "metrics.tsv": format_figures(metrics_rows(results)),
         "metrics_mqc.json": format_multiqc(_listed_results(results)),
     }
     if matrices:

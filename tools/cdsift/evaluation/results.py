@@ -12,9 +12,8 @@ from cdsift.datasets.folds import Examples
 from cdsift.evaluation.genes import GeneAccuracy
 from cdsift.evaluation.metrics import Metrics, Roc, measure_roc
 from cdsift.formats.labelled import Label
-from cdsift.formats.score_columns import CHAIN_COLUMN
 from cdsift.formats.table_writer import Cells, format_table, number_cells, optional_cells
-from cdsift.models.interface import SCORE_DECIMALS, CrossValidation
+from cdsift.models.interface import SCORE_DECIMALS
 
 # How the scores were obtained.
 CROSS_VALIDATION = "cross-validation"
@@ -135,27 +134,6 @@ def results_by_subset(
     return results
 
 
-def is_score_column(column: str) -> bool:
-    """Return whether a column of this name holds a model's scores."""
-    chain = CHAIN_COLUMN.fullmatch(column)
-    return (
-        column.lower() == "score"
-        or column.lower().startswith("score:")
-        or bool(chain and not chain["reverse"])
-    )
-
-
-def column_titles(columns: Iterable[str], model_title: str) -> dict[str, str]:
-    """Return the title of the model behind each column that gets results, in a table from `model_title`."""
-    columns = list(filter(is_score_column, columns))
-    chains = {column: match["name"] for column in columns if (match := CHAIN_COLUMN.fullmatch(column))}
-    titles = {column: column.partition(":")[2] or model_title for column in columns if column not in chains}
-    if len(chains) > 1 or not titles:  # a lone chain's column repeats the score
-        species = model_title.partition("@")[2]
-        titles |= {column: f"{name}@{species}" for column, name in chains.items()}
-    return titles
-
-
 def direct_results(title: str, scores: Floats, examples: Examples, evaluation: str = DIRECT) -> list[Result]:
     """Return a result for each species and fragment length, from the scores of the model with this title."""
     subsets = rows_by_subset(map(Subset.of, examples.labels, examples.lengths.tolist()))
@@ -163,16 +141,6 @@ def direct_results(title: str, scores: Floats, examples: Examples, evaluation: s
     return results_by_subset(
         title, evaluation, examples.classes, as_in_a_table, examples.is_positive, subsets
     )
-
-
-def cross_validation_results(trained: CrossValidation) -> list[Result]:
-    """Return the results that roc-report would get from the table of these out-of-fold scores."""
-    columns = {"score": trained.scores, **trained.features}
-    return [
-        result
-        for column, title in column_titles(columns, trained.model.title).items()
-        for result in direct_results(title, columns[column], trained.examples, CROSS_VALIDATION)
-    ]
 
 
 def reconcile(results: Iterable[Result]) -> list[Result]:
@@ -231,14 +199,3 @@ def format_figures(rows: Sequence[Row]) -> bytes:
         else:
             columns[name] = number_cells(np.array(values), 0 if name in _COUNT_COLUMNS else 6)
     return format_table(columns)
-
-
-def format_metrics(results: Sequence[Result]) -> bytes:
-    """Return metrics.tsv."""
-    return format_figures(metrics_rows(results))
-
-
-def read_results(path):  # type: ignore[no-untyped-def]
-    from cdsift.evaluation.score_tables import read_score_table
-
-    return read_score_table(path).results()

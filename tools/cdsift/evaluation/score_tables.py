@@ -16,19 +16,19 @@ from cdsift.evaluation.results import (
     POSSIBLY_TRAINING,
     Result,
     Subset,
-    column_titles,
-    is_score_column,
     results_by_subset,
     rows_by_subset,
 )
 from cdsift.evaluation.thresholds import Scale
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.record_columns import LABEL_COLUMNS, labels_of, lengths_of, two_classes
+from cdsift.formats.score_columns import CHAIN_COLUMN
 from cdsift.formats.table_reader import Table, read_table
 
 if TYPE_CHECKING:
     import pandas
 
+_DESCRIBING_COLUMNS = ("label", "class", "species", "sampling", "length", "model")
 _MOST_LENGTHS = 32
 _FEWEST_EXAMPLES = 20
 _SEVERAL_SPECIES = re.compile(r"\d+ species")
@@ -67,30 +67,31 @@ class ScoreTable:
         """
         if not table.number_names:
             table.require("score")
-        all_labels = labels_of(table)
-        pair = two_classes(all_labels, classes, table.path)
-        kept = np.flatnonzero([label.class_name in pair for label in all_labels])
-        labels = [all_labels[row] for row in kept.tolist()]
+        kinds, kind_of_row = _kinds_of_row(table)
+        labels = labels_of(kinds)
+        pair = two_classes(labels, classes, table.path)
+        subsets = list(map(Subset.of, labels, _fragment_lengths(kinds, kind_of_row).tolist()))
+        kept = np.flatnonzero(np.array([label.class_name in pair for label in labels])[kind_of_row])
+        kind_of_row = kind_of_row[kept]
 
-        is_ours = set(LABEL_COLUMNS) <= set(table.text) and (
-            "model" in table.text or len(table.number_names) > 1
-        )
-        row_titles = np.array(table.optional("model"), object)[kept]
+        names_its_models = "model" in table.cells or len(table.number_names) > 1
+        is_ours = names_its_models and set(LABEL_COLUMNS) <= set(table.cells)
+        row_titles = np.array(kinds.optional("model"), object)[kind_of_row]
         models = []
         for row_title in dict.fromkeys(row_titles):
             rows = np.flatnonzero(row_titles == row_title)
-            for column, title in column_titles(table.number_names, row_title).items():
+            for column, title in _column_titles(table.number_names, row_title).items():
                 scores = table.numbers[kept[rows], table.number_names.index(column)]
                 models.append(_ModelScores(title, rows, scores, _scale_of(scores, is_ours)))
         return cls(
             source=table.path,
             name=name,
             classes=pair,
-            ids=[label.id for label in labels],
-            is_positive=np.array([label.class_name == pair[0] for label in labels]),
-            subsets=list(map(Subset.of, labels, _fragment_lengths(table)[kept].tolist())),
+            ids=np.array(table.optional("id"), object)[kept].tolist(),
+            is_positive=np.array([label.class_name == pair[0] for label in labels])[kind_of_row],
+            subsets=[subsets[kind] for kind in kind_of_row.tolist()],
             models=models,
-            is_cross_validated="fold" in table.text,
+            is_cross_validated="fold" in table.cells,
         )
 
     @property
@@ -134,13 +135,45 @@ def _scale_of(scores: Floats, is_cdsift_table: bool) -> Scale:
     return Scale.CDSIFT
 
 
-def _fragment_lengths(table: Table) -> Ints:
+def _kinds_of_row(table: Table) -> tuple[Table, Ints]:
+    """Return the table's distinct descriptions of an example, and which of them each row has.
+
+    They are few, so reading each once halves the time that a long table takes.
+    """
+    names = [name for name in _DESCRIBING_COLUMNS if name in table.cells]
+    if "label" not in names and "class" not in names:
+        table.require("label")
+    first_rows: dict[tuple[str, ...], int] = {}
+    descriptions = zip(*(table.cells[name] for name in names), strict=True)
+    alike = [first_rows.setdefault(description, row) for row, description in enumerate(descriptions)]
+    rows = list(first_rows.values())
+    cells = {name: [table.cells[name][row] for row in rows] for name in names}
+    kinds = Table(table.path, cells, [], np.empty((len(rows), 0)), [table.lines[row] for row in rows])
+    return kinds, np.searchsorted(rows, alike)
+
+
+def _fragment_lengths(kinds: Table, kind_of_row: Ints) -> Ints:
     """Another program's table does not say how it was sampled, so its lengths count only if they are few."""
-    lengths = lengths_of(table)
-    _, counts = np.unique(lengths, return_counts=True)
-    if any(table.optional("sampling")) or (len(counts) <= _MOST_LENGTHS and counts.min() >= _FEWEST_EXAMPLES):
-        return lengths
-    return np.zeros_like(lengths)
+    lengths = lengths_of(kinds)
+    _, counts = np.unique(lengths[kind_of_row], return_counts=True)
+    are_few = len(counts) <= _MOST_LENGTHS and counts.min() >= _FEWEST_EXAMPLES
+    return lengths if are_few or any(kinds.optional("sampling")) else np.zeros_like(lengths)
+
+
+def _is_score_column(column: str) -> bool:
+    if chain := CHAIN_COLUMN.fullmatch(column):
+        return not chain["reverse"]
+    return column.lower().partition(":")[0] == "score"
+
+
+def _column_titles(columns: Sequence[str], model_title: str) -> dict[str, str]:
+    """Return the title of the model behind each score column that gets results, in a table of `model_title`."""
+    chains = {column: match["name"] for column in columns if (match := CHAIN_COLUMN.fullmatch(column))}
+    titles = {column: column.partition(":")[2] or model_title for column in columns if column not in chains}
+    if len(chains) > 1 or not titles:  # a lone chain's column repeats the score
+        species = model_title.partition("@")[2]
+        titles |= {column: f"{name}@{species}" for column, name in chains.items()}
+    return titles
 
 
 def _may_have_trained_on(result: Result) -> bool:
@@ -153,7 +186,7 @@ def _may_have_trained_on(result: Result) -> bool:
 
 def read_score_table(path: PathLike, name: str = "", classes: Sequence[str] | None = None) -> ScoreTable:
     """Read a TSV or CSV file, as `ScoreTable.of` says."""
-    return ScoreTable.of(read_table(path, is_score_column), name, classes)
+    return ScoreTable.of(read_table(path, _is_score_column), name, classes)
 
 
 def dataframe_score_table(
@@ -161,7 +194,7 @@ def dataframe_score_table(
 ) -> ScoreTable:
     """Take a DataFrame that has the columns of a score table, as `ScoreTable.of` says."""
     frame = frame.rename(columns=str)
-    score_columns = list(filter(is_score_column, frame.columns))
+    score_columns = list(filter(_is_score_column, frame.columns))
     try:
         scores = frame[score_columns].to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
