@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from cdsift.core.errors import UsageError
@@ -31,3 +33,12 @@ def test_the_format_follows_the_name_and_the_bytes_do_not_vary(name, start, monk
 def test_other_image_types_are_refused():
     with pytest.raises(UsageError, match=r"cannot be written as \.jpg"):
         plotting.image_format("x.jpg")
+
+
+def test_a_home_that_cannot_be_written_makes_no_noise(shell):
+    shell.write("scores.csv", "label,score\n1,2\n0,-1\n")
+    # Not even root can make a folder inside a file.
+    home = shell.folder / shell.write("home", "")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("MPL", "XDG"))}
+    shell("roc-report scores.csv -o out", env={**environment, "HOME": str(home)})
+    assert shell.summary.startswith("roc-report: AUC 1.000")

@@ -174,3 +174,7 @@ def test_python_gives_the_tools_figures_for_genes_from_a_pipe(finders):
 )
 def test_a_finders_file_that_cannot_be_judged(finders, rows, words):
     assert words in finders.fails(f"roc-report -o out {REFERENCE}", finders.write("bad.gff", "".join(rows)))
+
+
+def test_genes_need_a_genome(finders):
+    assert "--genome and --annotation" in finders.fails("roc-report prodigal.gff -o out")
