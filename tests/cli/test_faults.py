@@ -64,7 +64,11 @@ def test_a_killed_job_leaves_the_earlier_result(shell, tool, signal_number):
         # The tool has all but the end of its input, so it is somewhere in the middle of its work.
         pipe.write(source.read_bytes()[:-50])
         pipe.flush()
-        if tool != "roc-report":  # it writes nothing until it has drawn everything
+        if tool not in (
+            "roc-report",
+            "svm-train",
+            "gmm-train",
+        ):  # these open no output until they have read all
             wait_until(lambda: list(shell.folder.glob(".*.part")), 30, "the output's opening")
         process.send_signal(signal_number)
         pipe.close()  # Python may act on a signal only once the read that it is in returns

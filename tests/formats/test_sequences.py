@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cdsift.core import limits
+from cdsift.core.dna import Sequences
 from cdsift.core.errors import InputError
 from cdsift.formats import fasta, sequences
 from cdsift.formats.labelled import Label
@@ -58,3 +59,21 @@ def test_any_species_name_survives_a_header(name):
     label = Label("id", "coding", species=name, group=name)
     assert Label.parse(str(label)) == label
     assert len(str(label).splitlines()) == 1
+
+
+def cased(sequences):
+    return [letters.tobytes().decode() for letters in sequences.with_case()]
+
+
+def test_soft_masking_is_kept_on_request(shell):
+    shell.write("in.fa", ">a\nACgu\nnT\n>b\nttA\n>c\nG\n")
+    batches = list(sequences.read_genome_batches(shell.folder / "in.fa", keep_case=True))
+    assert [text for batch in batches for text in batch.sequences.texts()] == ["ACGTNT", "TTA", "G"]
+    assert batches[0].sequences.is_lower.nonzero()[0].tolist() == [2, 3, 4, 6, 7]
+    shell("cdsift split in.fa -o .")
+    assert shell.read("chunk_00001.fa") == ">a\nACgtnT\n>b\nttA\n>c\nG\n"
+
+    given = Sequences.of(["ACgtnT", "ttA", "G"], keep_case=True)
+    assert cased(given[1:].trimmed()) == ["ttA", "G"]
+    assert cased(given[::-1].packed().reverse_complement()) == ["C", "Taa", "AnacGT"]
+    assert Sequences.of(["acgt"]).is_lower is None

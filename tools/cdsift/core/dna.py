@@ -28,15 +28,19 @@ def _table(sources: bytes, targets: bytes, default: int) -> bytes:
 _IUPAC = b"ACGTRYKMBVDHSWN"
 # X is a masked base; "." and "-" are uncalled ones.
 _NORMAL = _table(_IUPAC + _IUPAC.lower() + b"UuXx.-", _IUPAC + _IUPAC + b"TTNNNN", NOT_DNA)
+_CASE_BIT = ord("a") - ord("A")
+_NORMAL_WITH_CASE = bytes(
+    ord(chr(letter).lower()) if chr(byte).islower() else letter for byte, letter in enumerate(_NORMAL)
+)
 _COMPLEMENT = _table(_IUPAC, b"TGCAYRMKVBHDSWN", ord("N"))
 _CODES = _table(BASES.encode(), bytes(range(4)), UNKNOWN)
 
 
-def normalise(text: bytes) -> bytes:
-    """Upper-case DNA with no white space. Any other character becomes NOT_DNA."""
+def normalise(text: bytes, keep_case: bool = False) -> bytes:
+    """DNA with no white space, in upper case unless `keep_case`. Any other character becomes NOT_DNA."""
     for space in WHITE_SPACE:  # four replaces and a plain translate beat one translate that deletes
         text = text.replace(bytes([space]), b"")
-    return text.translate(_NORMAL)
+    return text.translate(_NORMAL_WITH_CASE if keep_case else _NORMAL)
 
 
 def find_foreign(text: bytes) -> int:
@@ -100,24 +104,29 @@ class Sequences:
     letters: Bytes
     starts: Ints
     ends: Ints
+    is_lower: Mask | None = None
+    """Which of `letters` were given in lower case, as soft-masked repeats are. None unless it was asked for."""
 
     @classmethod
-    def joined(cls, letters: bytes | bytearray | Bytes, lengths: Ints) -> "Sequences":
-        """Normalised sequences that lie end to end."""
+    def joined(
+        cls, letters: bytes | bytearray | Bytes, lengths: Ints, keep_case: bool = False
+    ) -> "Sequences":
+        """Sequences that lie end to end, as `normalise` returns them with the same `keep_case`."""
+        array = letters if isinstance(letters, np.ndarray) else np.frombuffer(letters, np.uint8)
         ends = np.cumsum(lengths, dtype=np.int64)
-        return cls(
-            letters if isinstance(letters, np.ndarray) else np.frombuffer(letters, np.uint8),
-            ends - lengths,
-            ends,
-        )
+        if keep_case:
+            return cls(array & ~np.uint8(_CASE_BIT), ends - lengths, ends, array >= ord("a"))
+        return cls(array, ends - lengths, ends)
 
     @classmethod
-    def of(cls, items: "SequencesLike") -> "Sequences":
+    def of(cls, items: "SequencesLike", keep_case: bool = False) -> "Sequences":
         """Sequences from what Python users hold.
 
         Takes a list, a pandas column or any other iterable of strings, bytes, or Biopython's Seq or SeqRecord;
         of a dictionary, its values. A missing value (None, NaN, pandas' NA) becomes an empty sequence, so that
-        results keep a row for it. Raises InputError for anything else, or for a letter that is not DNA.
+        results keep a row for it. With `keep_case`, the result has `is_lower`.
+
+        Raises InputError for anything else, or for a letter that is not DNA.
         """
         if isinstance(items, Sequences):
             return items
@@ -131,7 +140,7 @@ class Sequences:
             if text is None:
                 raise InputError(f"expected text, but sequence {number} is of type {type(item).__name__}")
             texts.append(text)
-        letters = normalise(b"".join(texts))
+        letters = normalise(b"".join(texts), keep_case)
         if NOT_DNA in letters:
             for number, text in enumerate(texts, 1):
                 if (position := find_foreign(text)) >= 0:
@@ -139,7 +148,7 @@ class Sequences:
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         if len(letters) < lengths.sum():  # white space was dropped
             lengths[:] = [len(normalise(text)) for text in texts]
-        return cls.joined(letters, lengths)
+        return cls.joined(letters, lengths, keep_case)
 
     @property
     def lengths(self) -> Ints:
@@ -149,7 +158,7 @@ class Sequences:
         return len(self.starts)
 
     def __getitem__(self, rows: slice | Ints | Mask) -> "Sequences":
-        return Sequences(self.letters, self.starts[rows], self.ends[rows])
+        return Sequences(self.letters, self.starts[rows], self.ends[rows], self.is_lower)
 
     def __iter__(self) -> Iterator[Bytes]:
         for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True):
@@ -157,21 +166,30 @@ class Sequences:
 
     def trimmed(self) -> "Sequences":
         """The same sequences, without the letters before the first and after the last."""
-        if not len(self):
-            return Sequences(self.letters[:0], self.starts, self.ends)
-        first = self.starts.min()
-        return Sequences(self.letters[first : self.ends.max()], self.starts - first, self.ends - first)
+        first = self.starts.min() if len(self) else 0
+        kept = slice(first, self.ends.max(initial=0))
+        is_lower = None if self.is_lower is None else self.is_lower[kept]
+        return Sequences(self.letters[kept], self.starts - first, self.ends - first, is_lower)
 
     def packed(self) -> "Sequences":
         """The same sequences end to end, which is a copy unless they lie so already."""
         if np.array_equal(self.starts[1:], self.ends[:-1]):
             return self.trimmed()
-        return Sequences.joined(np.concatenate([self.letters[:0], *self]), self.lengths)
+        letters = np.concatenate([self.letters[:0], *self.with_case()])
+        return Sequences.joined(letters, self.lengths, keep_case=self.is_lower is not None)
+
+    def with_case(self) -> Iterator[Bytes]:
+        """Each sequence's letters, in lower case where `is_lower` says so."""
+        if self.is_lower is None:
+            return iter(self)
+        letters = self.letters | (self.is_lower * np.uint8(_CASE_BIT))
+        return iter(Sequences(letters, self.starts, self.ends))
 
     def reverse_complement(self) -> "Sequences":
         """Each sequence's reverse complement, in the same order."""
         letters = np.frombuffer(reverse_complement(self.letters.tobytes()), np.uint8)
-        return Sequences(letters, len(letters) - self.ends, len(letters) - self.starts)
+        is_lower = None if self.is_lower is None else self.is_lower[::-1]
+        return Sequences(letters, len(letters) - self.ends, len(letters) - self.starts, is_lower)
 
     def chunks(self, size: int, overlap: int, reverse: bool = False) -> "Iterator[tuple[Ints, Sequences]]":
         """All the sequences, a few times `size` letters at once, so that kernels work in bounded memory.
@@ -188,7 +206,7 @@ class Sequences:
             ends = np.minimum(starts + size + overlap, self.ends[rows])
         for pieces in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(starts // size)) + 1):
             if len(pieces):
-                chunk = Sequences(self.letters, starts[pieces], ends[pieces]).trimmed()
+                chunk = Sequences(self.letters, starts[pieces], ends[pieces], self.is_lower).trimmed()
                 yield rows[pieces], chunk.reverse_complement() if reverse else chunk
 
     def texts(self) -> list[str]:

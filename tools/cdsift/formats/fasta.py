@@ -34,7 +34,8 @@ def _slices(block: bytes, starts: Ints, ends: Ints) -> list[bytes]:
 class _BlockParser:
     """Splits blocks that may begin and end anywhere, even inside a header."""
 
-    def __init__(self, path: PathLike, line: int) -> None:
+    def __init__(self, path: PathLike, line: int, keep_case: bool) -> None:
+        self._keep_case = keep_case
         self._path = path
         self._line = line
         self._at_line_start = True
@@ -64,7 +65,7 @@ class _BlockParser:
         body_starts = np.append(0, header_ends)
         body_ends = np.append(header_starts, end)
         bodies = _slices(block, body_starts, body_ends)
-        letters = dna.normalise(b"".join(bodies))
+        letters = dna.normalise(b"".join(bodies), self._keep_case)
         if dna.NOT_DNA in letters:
             for start, body in zip(body_starts.tolist(), bodies, strict=True):
                 if (offset := dna.find_foreign(body)) >= 0:
@@ -83,12 +84,13 @@ class _BlockParser:
 class FastaReader:
     """Iterates over batches of whole records, and keeps no reference to a batch that it has handed over."""
 
-    def __init__(self, stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> None:
+    def __init__(self, stream: BinaryIO, head: bytes, path: PathLike, line: int, keep_case: bool) -> None:
         """`head` is what has been read from `stream` already. It starts with '>', on line `line`."""
         self._stream = stream
         self._head = head
         self._path = path
-        self._parser = _BlockParser(path, line)
+        self._keep_case = keep_case
+        self._parser = _BlockParser(path, line, keep_case)
         # The record that the next block may continue. There is none before the first header.
         self._open_headers: list[str] = []
         self._open_letters = bytearray()
@@ -109,7 +111,7 @@ class FastaReader:
             if not text and self._parser.unfinished_header:
                 text = b"\n"  # to end a header that is the file's last line
         lengths = np.array([len(self._open_letters)])
-        yield Records(self._open_headers, dna.Sequences.joined(self._open_letters, lengths))
+        yield Records(self._open_headers, dna.Sequences.joined(self._open_letters, lengths, self._keep_case))
 
     def _close_records(self, block: _Block) -> Records:
         """All that the block completes. Its last record stays open."""
@@ -123,4 +125,4 @@ class FastaReader:
         letters += memoryview(block.letters)[:cut]
         self._open_headers = block.headers[-1:]
         self._open_letters = bytearray(block.letters[cut:])
-        return Records(headers, dna.Sequences.joined(letters, lengths))
+        return Records(headers, dna.Sequences.joined(letters, lengths, self._keep_case))

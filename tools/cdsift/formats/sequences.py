@@ -18,18 +18,18 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|[#;][^\r\n]*)*")
 """What may come before the first record: a byte-order mark, blank lines and comments."""
 
 
-def read_records(path: PathLike) -> Iterator[Records]:
+def read_records(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
     """Batches of about two million bases, from a file or "-". A longer record comes whole.
 
-    Mates that share a name get the ids NAME/1 and NAME/2. Raises InputError if the file is of another kind, is
-    damaged, or has a letter that is not DNA.
+    Mates that share a name get the ids NAME/1 and NAME/2. With `keep_case`, sequences from FASTA have `is_lower`.
+    Raises InputError if the file is of another kind, is damaged, or has a letter that is not DNA.
     """
     with open_input(path) as stream:
         head = stream.read(_HEAD_BYTES)
         content = _PREAMBLE.sub(b"", head, count=1)
         line = 1 + head.count(b"\n", 0, len(head) - len(content))
         if content.startswith(b">"):
-            yield from filter(len, FastaReader(stream, content, path, line))
+            yield from filter(len, FastaReader(stream, content, path, line, keep_case))
         elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
             raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
         elif content.startswith(b"@"):
@@ -42,10 +42,10 @@ def read_records(path: PathLike) -> Iterator[Records]:
             raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, line if content else 1)
 
 
-def read_genome_batches(path: PathLike) -> Iterator[Records]:
+def read_genome_batches(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
     """Like `read_records`, but raises InputError unless names are unique, as coordinates refer to them."""
     seen: set[str] = set()
-    for records in read_records(path):
+    for records in read_records(path, keep_case):
         for name in records.ids:
             if name in seen or not name:
                 cause = f"duplicate sequence name {name!r}" if name else "a sequence has no name"

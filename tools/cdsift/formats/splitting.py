@@ -16,15 +16,15 @@ DEFAULT_BASES = 500_000_000
 def write_chunks(sequences: PathLike, folder: Path, bases: int = DEFAULT_BASES) -> str:
     """Write FASTA files of about `bases` bases each, whose names sort in input order, and return a summary.
 
-    There is always at least one. Raises UsageError if the folder has chunks that no earlier run is known to
-    have written, as they would be taken for these.
+    There is always at least one, and FASTA's soft-masking is kept. Raises UsageError if the folder has chunks
+    that no earlier run is known to have written, as they would be taken for these.
     """
     with OutputFolder(folder, "chunks", [sequences], expected=["chunk_?????.fa"]) as outputs:
         chunks = 1
         filled = 0
         stream = outputs.open(folder / f"chunk_{chunks:05}.fa")
-        for records in read_records(sequences):
-            for header, letters in records:
+        for records in read_records(sequences, keep_case=True):
+            for header, letters in zip(records.headers, records.sequences.with_case(), strict=True):
                 if filled >= bases:
                     if chunks == limits.MAX_CHUNKS:
                         raise UsageError(f"there would be more than {chunks:,} chunks; raise --bases")
