@@ -392,3 +392,18 @@ def test_a_gene_finder_may_find_nothing(files):
     assert PredictedGenes(files("##gff-version 3\n")[1]).pop("chr", sequence.letters) == []
     found = PredictedGenes(files(written("snap"))[1]).pop("chr", sequence.letters)
     assert [gene.segments for gene in found] == [gene.segments for gene in sequence.genes]
+
+
+def test_a_partial_cds_keeps_its_end_in_a_file_that_includes_stop_codons(parents):
+    partial = GENES[4].rows("CDS", "ID=partial", stop=False)
+    assert of_class(parents(gff3(GENES[0]) + partial), "coding")[-1] == GENES[4].cds[:-3]
+
+
+def test_what_is_left_of_a_cds_after_the_origin_lies_at_the_start(parents):
+    genome = random_dna(1000)
+    rows = row("CDS", 900, 1030, "ID=a", phase=0) + row("CDS", 980, 1200, "ID=b", phase=0)
+    records = parents(rows, {"chr circular=true": genome})
+    assert [(record["locus"], record["sequence"]) for record in records[:2]] == [
+        ("chr:901-1030(+)", genome[900:] + genome[:30]),
+        ("chr:31-200(+)", genome[30:200]),
+    ]

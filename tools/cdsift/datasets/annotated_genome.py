@@ -12,7 +12,7 @@ from cdsift.core.errors import InputError
 from cdsift.core.genetic_code import STANDARD, GeneticCode
 from cdsift.datasets.code_fitting import fitting_code
 from cdsift.datasets.reading_frames import CodingSequence, Translator, bases_after
-from cdsift.formats.annotation_links import Transcript
+from cdsift.formats.annotation_links import Row, Transcript
 from cdsift.formats.annotations import Annotation, SequenceAnnotation, stated_code
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.records import id_of
@@ -97,7 +97,9 @@ class AnnotatedGenome:
             if sequence.inferred_code:
                 self.inferred_codes[sequence.inferred_code.number] += 1
             cds_count += len(sequence.coding)
-            lone_exon_lines += _lone_exon_lines(sequence)
+            for cds in sequence.coding:
+                if cds.transcript.is_lone_row and _seems_to_go_on(cds, sequence.letters):
+                    lone_exon_lines.append(cds.rows[0].line)
             yield sequence
             del sequence
         if cds_count > 1 and len(lone_exon_lines) > _MOST_LONE_EXONS_SHARE * cds_count:
@@ -131,52 +133,55 @@ def match_annotation(annotation: Annotation, header: str, letters: Bytes) -> Gen
         return GenomeSequence(name, header, letters, None)
     features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
 
-    limit = 2 * length if features.is_circular else length
-    rows = (row for transcript in features.transcripts for row in transcript.cds + transcript.stop_codons)
-    if overrunning := [
-        row for row in rows if row.end > length and (row.end > limit or row.end - row.start > length)
-    ]:
-        row = min(overrunning, key=lambda row: row.line)
-        cause = f"a CDS ends at {row.end}, past the end of {name}, which has {length} bases"
-        advice = "the annotation may be for another assembly"
-        if not features.is_circular:
-            advice += ". If the sequence is circular, add [topology=circular] to its FASTA header"
-        raise InputError(f"{cause}; {advice}", annotation.path, row.line)
+    for transcript in features.transcripts:
+        for row in transcript.cds + transcript.stop_codons:
+            if row.end > length:
+                _require_wrapping(row, name, length, features.is_circular, annotation.path)
     return GenomeSequence(name, header, letters, features)
+
+
+def _require_wrapping(row: Row, name: str, length: int, is_circular: bool, path: PathLike) -> None:
+    """Raise InputError unless a row that ends past its sequence goes across the origin."""
+    if is_circular and row.end <= 2 * length and row.end - row.start <= length:
+        return
+    cause = f"a CDS ends at {row.end}, past the end of {name}, which has {length} bases"
+    advice = "the annotation may be for another assembly"
+    if not is_circular:
+        advice += ". If the sequence is circular, add [topology=circular] to its FASTA header"
+    raise InputError(f"{cause}; {advice}", path, row.line)
 
 
 def translate_sequence(sequence: GenomeSequence, usual_code: GeneticCode) -> None:
     """Fill in a sequence's `coding`. CDS that state no genetic code are read by the usual one, if it fits them."""
+    if sequence.annotation is None:
+        return
+    translator = Translator(sequence.letters.data, sequence.annotation)
     unstated = []
-    for translator, transcript in _usable_transcripts(sequence):
+    found = []
+    for transcript in _usable_transcripts(sequence.annotation):
         if transcript.translation_table:
             sequence.coding += translator.read(transcript, stated_code(transcript.translation_table))
         else:
             unstated.append((translator, transcript))
-    if unstated:
-        # An organelle or a contig of another species may differ from the rest.
-        found = _read_all(unstated, usual_code)
+            found += translator.read(transcript, usual_code)
+    code = usual_code
+    if len(unstated) > 1:  # an organelle or a contig of another species may differ from the rest
         sample = unstated[:_SAMPLE_TRANSCRIPTS]
-        code = usual_code
-        if len(sample) > 1:
-            code = fitting_code(found[: len(sample)], code, lambda other: _read_all(sample, other))
-        sequence.coding += found if code is usual_code else _read_all(unstated, code)
-        sequence.inferred_code = code
+        code = fitting_code(found[: len(sample)], code, lambda other: _read_all(sample, other))
+    sequence.coding += found if code is usual_code else _read_all(unstated, code)
+    sequence.inferred_code = code if unstated else None
 
     # Exonerate and some GTF files leave stop codons out. Elsewhere, a partial CDS may end before one by chance.
     before_stop = [cds for cds in sequence.coding if cds.following_stop]
-    if before_stop and len(before_stop) >= sum(cds.has_stop_codon for cds in sequence.coding):
+    if before_stop and len(before_stop) > sum(cds.has_stop_codon for cds in sequence.coding):
         for cds in before_stop:
             cds.include_following_stop()
 
 
-def _usable_transcripts(sequence: GenomeSequence) -> list[tuple[Translator, Transcript]]:
-    if sequence.annotation is None:
-        return []
-    translator = Translator(sequence.letters.data, sequence.annotation)
+def _usable_transcripts(annotation: SequenceAnnotation) -> list[Transcript]:
     return [
-        (translator, transcript)
-        for transcript in sequence.annotation.transcripts
+        transcript
+        for transcript in annotation.transcripts
         if transcript.cds and not reason_to_leave_out(transcript)
     ]
 
@@ -193,23 +198,23 @@ def _sample_genetic_code(sequences: Iterator[GenomeSequence]) -> tuple[deque[Gen
     for sequence in sequences:
         taken.append(sequence)
         bases += len(sequence.letters)
-        unstated = [pair for pair in _usable_transcripts(sequence) if not pair[1].translation_table]
-        sample += unstated[:_SAMPLE_TRANSCRIPTS]
+        if sequence.annotation:
+            translator = Translator(sequence.letters.data, sequence.annotation)
+            unstated = [one for one in _usable_transcripts(sequence.annotation) if not one.translation_table]
+            sample += [(translator, transcript) for transcript in unstated[:_SAMPLE_TRANSCRIPTS]]
         if len(sample) >= _SAMPLE_TRANSCRIPTS or bases >= _SAMPLE_BASES:
             break
     return taken, fitting_code(_read_all(sample, STANDARD), STANDARD, lambda code: _read_all(sample, code))
 
 
-def _lone_exon_lines(sequence: GenomeSequence) -> list[int]:
-    lone = [cds for cds in sequence.coding if cds.transcript.is_lone_row]
-    return [cds.rows[0].line for cds in lone if _seems_to_go_on(cds, sequence.letters.data)]
-
-
-def _seems_to_go_on(cds: CodingSequence, letters: memoryview) -> bool:
+def _seems_to_go_on(cds: CodingSequence, letters: Bytes) -> bool:
     """Return whether a CDS of one row looks like an exon that another should follow."""
-    if cds.ends_at_stop or cds.is_marked_partial("3'"):
+    row = cds.rows[0]
+    # An ID of its own says that a row is a whole feature, so more proof is needed against that.
+    has_id = bool(row.attributes.id)
+    if (has_id and cds.inner_stops) or cds.ends_at_stop or cds.is_marked_partial("3'"):
         return False
-    following = bases_after(cds.rows[0], letters)
-    if cds.rows[0].attributes.id:  # an ID of its own says that it is a whole feature, so more proof is needed
-        return following.startswith(_SPLICE_DONOR) and not cds.inner_stops
+    following = bases_after(row, letters.data)
+    if has_id:
+        return following.startswith(_SPLICE_DONOR)
     return len(following) == 3  # or the sequence ends first

@@ -31,16 +31,18 @@ def default_segments(
     if annotation is None or not length:
         return []
     taken = _in_neither_class(annotation, left_out)
-    left_out["frames of CDS that do not translate"] += sum(not cds.translates for cds in sequence.coding)
+    exons = []
+    for cds in sequence.coding:
+        exons += cds.segments(length)
+        if not cds.translates:
+            left_out["frames of CDS that do not translate"] += 1
 
     groups = GeneGroups()
-    coding = coding_segments(
-        [exon for cds in sequence.coding for exon in cds.segments(length)], length, groups
-    )
+    coding = coding_segments(exons, length, groups)
     taken += [(segment.start, segment.end) for segment in coding]
     segments = coding if CODING in classes else []
 
-    if any(class_name in classes for class_name in _TRANSCRIBED_CLASSES):
+    if UTR5 in classes or UTR3 in classes or INTRON in classes:
         parts = introns_and_utrs(sequence.coding, groups, length)
         claimed = list(taken)
         for class_name in _TRANSCRIBED_CLASSES:
@@ -71,8 +73,10 @@ def paper_segments(sequence: GenomeSequence, classes: Collection[str]) -> list[S
 
 
 def _in_neither_class(annotation: SequenceAnnotation, left_out: Counter[str]) -> list[Span]:
-    spans = [row[:2] for row in annotation.pseudogenes]
-    left_out["bases of pseudogenes"] += len(Coverage(spans)) if spans else 0
+    spans = []
+    if annotation.pseudogenes:
+        spans = [row[:2] for row in annotation.pseudogenes]
+        left_out["bases of pseudogenes"] += len(Coverage(spans))
     for transcript in annotation.transcripts:
         if transcript.cds and (reason := reason_to_leave_out(transcript)):
             left_out[reason] += 1
@@ -92,5 +96,5 @@ def _outside(parts: list[Segment], excluded: list[Span], length: int) -> list[Se
 def _noncoding_segments(name: str, length: int, excluded: list[Span]) -> list[Segment]:
     # Neighbouring DNA is alike (repeats, isochores), so a block of it stays in one fold.
     block = max(1, min(_BLOCK_BASES, length // _FEWEST_BLOCKS))
-    gaps = Coverage(unwrapped(set(excluded), length)).gaps(0, length)
+    gaps = Coverage(unwrapped(excluded, length)).gaps(0, length)
     return [Segment(NONCODING, start, end, 1, f"{name}:block{start // block + 1}") for start, end in gaps]

@@ -127,16 +127,18 @@ class GenomeParents:
     def _records(
         self, sequence: SegmentedSequence, counts: Counter[str], bases: Counter[str]
     ) -> Iterator[LabelledRecord]:
-        letters = sequence.letters.data
-        for segment in sequence.segments:
+        name, letters, segments = sequence
+        for segment in segments:
             class_name = segment.class_name
             counts[class_name] += 1
             bases[class_name] += segment.end - segment.start
-            locus = Locus(sequence.name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
+            locus = Locus(name, segment.start, segment.end, "+" if segment.strand > 0 else "-")
             record_id = f"{class_name}_{counts[class_name]}"
             label = Label(record_id, class_name, str(locus), segment.group, segment.phase, self.species)
-            # A copy, as a view would keep the whole chromosome in memory.
-            yield label, np.frombuffer(bytes(segment.letters(letters)), np.uint8)
+            if segment.strand > 0 and segment.end <= len(letters):
+                yield label, letters[segment.start : segment.end]
+            else:
+                yield label, np.frombuffer(segment.letters(letters.data), np.uint8)
 
 
 def write_parents(
@@ -152,4 +154,5 @@ def write_parents(
     with open_output(output, [genome, annotation]) as stream:
         for label, letters in parents:
             write_record(stream, label, letters)
+            del letters  # a view of one chromosome, which would stay in memory while the next is read
     return parents.summary

@@ -165,13 +165,13 @@ class Translator:
             return [self._translate(transcript, ordered, code)]
         forward = [row for row in rows if row.strand > 0]
         if 0 < len(forward) < len(rows):
-            # Either two genes have one id, and each ends at a stop, or one gene is trans-spliced.
+            # Either two genes have one id, each with a stop or a start, or one gene is trans-spliced.
             reverse = [row for row in rows if row.strand < 0]
             apart = [
                 self._translate(transcript, reading_order.along_strand(own), code)
                 for own in (forward, reverse)
             ]
-            if all(cds.ends_at_stop for cds in apart):
+            if all(cds.ends_at_stop for cds in apart) or all(cds.has_start_codon for cds in apart):
                 return apart
             return [self._translate(transcript, rows, code)]
 
@@ -196,6 +196,7 @@ class Translator:
             phase = self._find_phase(letters, rows, code, transcript.is_lone_row)
         is_phase_known = phase is not None
         phase = phase or 0
+        stops = _codons(code.number).stops
         ends_in_frame = (len(letters) - phase) % _CODON == 0
         cds = CodingSequence(
             transcript,
@@ -204,13 +205,13 @@ class Translator:
             code,
             phase,
             is_phase_known,
-            first_codon=letters[:_CODON] if phase == 0 else b"",
-            last_codon=letters[-_CODON:] if ends_in_frame else b"",
-            inner_stops=self._inner_stops(letters, rows, phase, code),
+            letters[:_CODON] if phase == 0 else b"",
+            letters[-_CODON:] if ends_in_frame else b"",
+            self._inner_stops(letters, rows, phase, code),
         )
-        if ends_in_frame and not cds.has_stop_codon and not cds.is_marked_partial("3'"):
+        if ends_in_frame and cds.last_codon not in stops:
             following = bases_after(rows[-1], self.letters)
-            if following in _codons(code.number).stops:
+            if following in stops and not cds.is_marked_partial("3'"):
                 cds.following_stop = following
         return cds
 
@@ -238,7 +239,7 @@ class Translator:
         up_to_stop = _codons(code.number).up_to_stop
         ends = []
         end = phase
-        while (match := up_to_stop.match(letters, end)) and (end := match.end()) < len(letters):
+        while (match := up_to_stop.match(letters, end)) and (end := match.end()) + _CODON <= len(letters):
             if not self.recoded_bases or _position(rows, end - 1) not in self.recoded_bases:
                 ends.append(end)
             if len(ends) == MANY_STOPS:

@@ -76,7 +76,6 @@ _BASE_RANGE = re.compile(r"(\d{1,18})(?:\.\.(\d{1,18}))?")
 _PRODIGAL_PARTIAL_ENDS = {"00": (), "10": ("left",), "01": ("right",), "11": ("left", "right")}
 
 
-@lru_cache(maxsize=64)  # the rows of one transcript often repeat their text
 def parse_attributes(text: str, kind: Kind) -> Attributes:
     """Return what the ninth column of a row of this kind says. Nothing in it is an error."""
     # Few rows have qualifiers, and looking for these words is far quicker than parsing them all.
@@ -96,8 +95,10 @@ def parse_attributes(text: str, kind: Kind) -> Attributes:
     else:  # AUGUSTUS, SNAP and old GFF give a bare name
         values = {"Parent" if kind in PART_KINDS else "ID": text.strip().strip('.;"')}
     qualifiers = _qualifiers(values, text) if has_qualifiers else NO_QUALIFIERS
-    links = _links_of_part(values, kind) if kind in PART_KINDS else _links_of_feature(values, kind)
-    return _shared(Attributes(*links, qualifiers))
+    if kind not in PART_KINDS:
+        return Attributes(*_links_of_feature(values, kind), qualifiers)
+    attributes = Attributes(*_links_of_part(values, kind), qualifiers)
+    return _shared(attributes) if attributes.parent else attributes
 
 
 @lru_cache(maxsize=64)
@@ -145,6 +146,8 @@ def _links_of_part(values: dict[str, str], kind: Kind) -> tuple[str, str, str, s
             return "", parent, "", ""
         return own_id, parent, "", values.get("protein_id", "")
 
+    if own_id and len(values) == 1:
+        return own_id, "", "", ""
     gene = _first(values, _GENE_KEYS)
     if transcript := values.get("transcript_id"):
         return "", _gtf_transcript(gene, transcript), gene, ""

@@ -53,6 +53,10 @@ class Transcript:
 
 def link_transcripts(rows: list[Row], pseudogene_rows: list[Row]) -> list[Transcript]:
     """Return the transcripts that the rows of one sequence, in file order, make up."""
+    if len(rows) == 1 and rows[0].kind == Kind.CDS and not rows[0].attributes.parent and not pseudogene_rows:
+        return [
+            _lone_cds(rows[0])
+        ]  # as on most contigs of a metagenome, where the rest would take a third longer
     features = _Features([row for row in rows if row.kind not in PART_KINDS], pseudogene_rows)
     linked: dict[str, list[Row]] = defaultdict(list)
     unlinked = []
@@ -77,6 +81,17 @@ def link_transcripts(rows: list[Row], pseudogene_rows: list[Row]) -> list[Transc
             transcripts.append(transcript)
     _lend_exons(transcripts)
     return transcripts
+
+
+def _name_of_lone_row(row: Row) -> str:
+    return row.attributes.id or f"line{row.line}"
+
+
+def _lone_cds(row: Row) -> Transcript:
+    name = unquote(_name_of_lone_row(row))
+    return Transcript(
+        name, name, [row], translation_table=row.attributes.qualifiers.translation_table, is_lone_row=True
+    )
 
 
 class _Features:
@@ -106,7 +121,7 @@ class _Features:
         if "," not in text or "\t" in text or text in self.rows:
             return [text]
         names = list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
-        if row.kind == Kind.CODING_EXON:  # WormBase's CDS has only a part's row
+        if row.kind == Kind.CODING_EXON:  # WormBase names a CDS too, which no feature row declares
             return names
         return [name for name in names if name in self.rows] or names
 
@@ -157,7 +172,7 @@ def _link_by_position(unlinked: list[Row], linked: dict[str, list[Row]], feature
     name_of_id: dict[str, str] = {}
     for part, holder in zip(unlinked, _find_holders(unlinked, holders), strict=True):
         if holder is None:
-            name = part.attributes.id or f"line{part.line}"
+            name = _name_of_lone_row(part)
             lone_names.add(name)
         elif len(features.rows.get(holder.attributes.id, [])) == 1:
             name = holder.attributes.id

@@ -4,10 +4,10 @@ Rows may come in any order, so the file is read once into compact arrays. A sequ
 only when that sequence is asked for.
 """
 
-from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
+from struct import Struct
 from urllib.parse import unquote
 
 from cdsift.core.errors import InputError, UsageError
@@ -40,11 +40,11 @@ _TYPES = {
     Kind.UNUSED: "start_codon intron match match_part cdna_match protein polypeptide splice5 splice3 similarity",
 }
 _KIND_OF_TYPE = {row_type: kind for kind, row_types in _TYPES.items() for row_type in row_types.split()}
-_SPECIAL = frozenset((Kind.PSEUDOGENE, Kind.RECODED_STOP))
+_SPECIAL_KINDS = frozenset((Kind.PSEUDOGENE, Kind.RECODED_STOP))
 _PHASES = {"0": 0, "1": 1, "2": 2}
 _STRANDS = {"+": 1, "-": -1}
 _MAX_COORDINATE = 2**62
-_NUMBERS_IN_ROW = len(Row._fields) - 1
+_NUMBERS = Struct("=qqbbqb")
 _new_row = partial(tuple.__new__, Row)  # twice as quick as Row._make
 
 
@@ -61,15 +61,15 @@ class SequenceAnnotation:
 
 @dataclass(slots=True)
 class _StoredRows:
-    """The rows of one sequence, in a third of the memory that Row objects take."""
+    """The rows of one sequence, in a fraction of the memory that Row objects take."""
 
-    numbers: "array[int]" = field(default_factory=lambda: array("q"))
-    """Each row's fields but the last, end to end."""
+    numbers: bytearray = field(default_factory=bytearray)
+    """Each row's fields but the last, packed by _NUMBERS."""
     attributes: list[Attributes] = field(default_factory=list)
 
     def unpacked(self) -> list[Row]:
-        columns = [self.numbers[column::_NUMBERS_IN_ROW] for column in range(_NUMBERS_IN_ROW)]
-        return list(map(_new_row, zip(*columns, self.attributes, strict=True)))
+        rows = zip(_NUMBERS.iter_unpack(self.numbers), self.attributes, strict=True)
+        return [_new_row((*numbers, attributes)) for numbers, attributes in rows]
 
 
 @cache
@@ -93,7 +93,7 @@ class Annotation:
         """The names of the sequences that have CDS rows, in file order."""
         self._rows: dict[str, _StoredRows] = {}
         self._circular: set[str] = set()
-        self._gene_names: set[str] = set()
+        self._sequence_of_gene: dict[str, str] = {}
         self._read(with_exons)
 
     def pop(self, name: str) -> SequenceAnnotation | None:
@@ -102,38 +102,44 @@ class Annotation:
         if stored is None:
             return None
         rows = stored.unpacked()
-        # Few rows say more than their links, and each loop over all of them costs a twentieth of the job.
-        special = [
-            row for row in rows if row.attributes.qualifiers is not NO_QUALIFIERS or row.kind in _SPECIAL
-        ]
-        pseudogenes = [
-            row for row in special if row.kind == Kind.PSEUDOGENE or row.attributes.qualifiers.is_pseudogene
-        ]
-        features = SequenceAnnotation(
-            link_transcripts(rows, pseudogenes), pseudogenes, set(), name in self._circular
-        )
-        for row in special:
-            features.recoded_bases.update(row.attributes.qualifiers.recoded_bases)
+        pseudogenes = []
+        recoded_bases: set[int] = set()
+        for row in rows:
+            qualifiers = row.attributes.qualifiers
+            if qualifiers is NO_QUALIFIERS and row.kind not in _SPECIAL_KINDS:
+                continue
+            if qualifiers.is_pseudogene or row.kind == Kind.PSEUDOGENE:
+                pseudogenes.append(row)
             if row.kind == Kind.RECODED_STOP:
-                features.recoded_bases.update(range(row.start, row.end)[:3])
-        for transcript in features.transcripts:
-            self._require_exons(transcript)
-            if transcript.gene in self._gene_names:  # as where each sequence was annotated apart
-                transcript.gene += f"@{name}"
-        self._gene_names.update(transcript.gene for transcript in features.transcripts if transcript.cds)
-        return features
+                recoded_bases.update(range(row.start, row.end)[:3])
+            recoded_bases.update(qualifiers.recoded_bases)
+
+        transcripts = link_transcripts(rows, pseudogenes)
+        for transcript in transcripts:
+            if transcript.cds:
+                self._require_exons(transcript)
+                # An id may recur where each sequence was annotated apart.
+                if self._sequence_of_gene.setdefault(transcript.gene, name) != name:
+                    transcript.gene += f"@{name}"
+        return SequenceAnnotation(transcripts, pseudogenes, recoded_bases, name in self._circular)
 
     def _require_exons(self, transcript: Transcript) -> None:
-        if transcript.cds and not transcript.exons:
-            row = transcript.cds[0]
-            if row.kind == Kind.CDS and row.attributes.qualifiers.spans_introns and row.phase < 0:
-                cause = "a WormBase GFF2 CDS row spans its introns, and this one has no coding_exon rows"
-                raise InputError(f"{cause}; use the whole file, or the GFF3", self.path, row.line)
+        row = transcript.cds[0]
+        if (
+            row.phase < 0
+            and row.kind == Kind.CDS
+            and row.attributes.qualifiers.spans_introns
+            and not transcript.exons
+        ):
+            cause = "a WormBase GFF2 CDS row spans its introns, and this one has no coding_exon rows"
+            raise InputError(f"{cause}; use the whole file, or the GFF3", self.path, row.line)
 
     def _read(self, with_exons: bool) -> None:
         skipped_kinds = {Kind.UNUSED}
         whole_sequence = Kind.WHOLE_SEQUENCE  # looking up a member of an Enum is slow
         last_parent = None
+        last_text = None
+        last_kind = None
         written_name = None
         for number, fields in self._split_lines():
             if fields[0] != written_name:
@@ -152,12 +158,15 @@ class Annotation:
                 continue
 
             start, end = self._span(fields, kind, number)
-            attributes = parse_attributes(text, kind)
-            if table := attributes.qualifiers.translation_table:
-                self._require_genetic_code(table, number)
+            if text != last_text or kind is not last_kind:  # the rows of one CDS mostly repeat their text
+                last_text = text
+                last_kind = kind
+                attributes = parse_attributes(text, kind)
+                if table := attributes.qualifiers.translation_table:
+                    self._require_genetic_code(table, number)
             strand = _STRANDS.get(fields[6], 0)
             phase = _PHASES.get(fields[7].strip(), -1)
-            stored.numbers.extend((start, end, strand, phase, number, kind))
+            stored.numbers += _NUMBERS.pack(start, end, strand, phase, number, kind)
             stored.attributes.append(attributes)
             if kind in CODING_KINDS:
                 self.coding_sequences[name] = None

@@ -83,22 +83,26 @@ class Label:
 
     def __str__(self) -> str:
         """The header, without its '>'."""
-        words = [self.id]
-        for key, value in (
-            ("class", self.class_name),
-            ("locus", self.locus),
-            ("group", self.group),
-            ("phase", "NA" if self.phase is None else str(self.phase)),
-            ("species", self.species),
-            ("sampling", self.sampling),
-        ):
-            if value:
-                words.append(f"{key}={_NEEDS_ESCAPE.sub(_escape, value)}")
-        return " ".join(words)
+        # Spelt out, as a loop over the words makes gtf-to-parents a tenth slower.
+        header = self.id
+        if self.class_name:
+            header += f" class={_escaped(self.class_name)}"
+        if self.locus:
+            header += f" locus={_escaped(self.locus)}"
+        if self.group:
+            header += f" group={_escaped(self.group)}"
+        header += " phase=NA" if self.phase is None else f" phase={self.phase}"
+        if self.species:
+            header += f" species={_escaped(self.species)}"
+        if self.sampling:
+            header += f" sampling={_escaped(self.sampling)}"
+        return header
 
 
-def _escape(match: re.Match[str]) -> str:
-    return quote(match[0])
+def _escaped(value: str) -> str:
+    if value.isprintable() and " " not in value and "%" not in value and ">" not in value:
+        return value
+    return _NEEDS_ESCAPE.sub(lambda match: quote(match[0]), value)
 
 
 def write_record(stream: BinaryIO, header: Label | str, letters: bytes | memoryview | Bytes) -> None:
