@@ -401,9 +401,9 @@ def test_a_partial_cds_keeps_its_end_in_a_file_that_includes_stop_codons(parents
 
 def test_what_is_left_of_a_cds_after_the_origin_lies_at_the_start(parents):
     genome = random_dna(1000)
-    rows = row("CDS", 900, 1030, "ID=a", phase=0) + row("CDS", 980, 1200, "ID=b", phase=0)
+    rows = row("CDS", 900, 1030, "ID=a", phase=0) + row("CDS", 980, 1200, "ID=b", "-", 0)
     records = parents(rows, {"chr circular=true": genome})
     assert [(record["locus"], record["sequence"]) for record in records[:2]] == [
         ("chr:901-1030(+)", genome[900:] + genome[:30]),
-        ("chr:31-200(+)", genome[30:200]),
+        ("chr:31-200(-)", revcomp(genome[30:200])),
     ]

@@ -224,7 +224,7 @@ def _divide_between_copies(parts: list[Row], copies: list[Row]) -> list[list[Row
 
 def _transcript(name: str, parts: list[Row], features: _Features) -> Transcript:
     transcript = Transcript(unquote(name.rpartition("\t")[2]))
-    coding_exons = []
+    coding_exons: list[Row] = []
     for kind, run in groupby(parts, key=attrgetter("kind")):
         if kind == Kind.CDS:
             transcript.cds += run
