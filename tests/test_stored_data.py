@@ -9,20 +9,24 @@ import cdsift
 from cdsift.papers.bamm.scheme_choices import load_scheme
 from tests.shared_data import read_tsv
 
-RELEASES = sorted((Path(__file__).parent / "stored").iterdir())
+STORED = Path(__file__).parent / "stored"
+RELEASES = [STORED / "0.1.0"]
+"""Folders named for a format version hold models only, with their scores of the first release's sequences."""
 
 
 @pytest.mark.parametrize(
     "path",
-    [path for release in RELEASES for path in sorted(release.glob("*.json.gz"))],
-    ids=lambda path: path.name,
+    sorted(STORED.glob("*/*.json.gz")),
+    ids=lambda path: f"{path.parent.name}/{path.name}",
 )
-def test_models_score_as_they_did(path):
+def test_models_score_as_they_did(path, tmp_path):
     expected = [float(row[path.name.partition(".")[0]]) for row in read_tsv(path.with_name("scores.tsv"))]
-    found = cdsift.score(
-        cdsift.read_sequences(path.with_name("labelled.fa")).sequences, cdsift.load_model(path)
-    )
-    np.testing.assert_allclose(found.score, expected, atol=2e-4)
+    sequences = cdsift.read_sequences(RELEASES[0] / "labelled.fa").sequences
+    cdsift.save_model(cdsift.load_model(path), tmp_path / "saved again.json")
+    for file in (path, tmp_path / "saved again.json"):
+        np.testing.assert_allclose(
+            cdsift.score(sequences, cdsift.load_model(file)).score, expected, atol=2e-4
+        )
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -15,8 +15,9 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import cdsift
+from cdsift.datasets.annotated_genes import AnnotatedSequence
 from cdsift.datasets.parents import labelled_sequences
-from cdsift.evaluation.scans import judge_scans
+from cdsift.evaluation.scans import judge_scans, read_scan
 from tests.benchmarks import bundled_model, inputs, peers
 from tests.benchmarks.common import markdown_table, publish, run, work_folder
 from tests.builders import fasta, revcomp
@@ -122,7 +123,10 @@ def scan_test(genus, name, model_path):
     paths[0].write_text(fasta(records))
     run("coding-scan", paths[0], "--regions", paths[1], "--model", model_path)
     paths[2].write_text(kept(f"{genus}.scan.json", lambda: peers.pyrodigal_bed(records)))
-    return [result.metrics.mcc for result in judge_scans([(path, "") for path in paths[1:]], genome, 0)]
+    scans = [read_scan(path, "") for path in paths[1:]]
+    annotated = [AnnotatedSequence(name, letters, segments=inside) for name, letters, inside in genome]
+    judge_scans(scans, annotated)
+    return [scan.result(None).metrics.mcc for scan in scans]
 
 
 def genus_test(genus):

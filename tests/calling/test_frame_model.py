@@ -1,54 +1,30 @@
-"""The bundled model, and the loops behind it."""
+"""The bundled model, and the loops behind it. Shares of right answers are regression floors, not benchmarks."""
 
 import random
 import re
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
+from Bio.Seq import Seq
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 import cdsift
-from cdsift.calling import evidence, network, stretches, tallies
-from cdsift.calling.tables import BIN_OF_GC_PERCENT
-from cdsift.core.compiled import Loop, compiled
+from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
+from cdsift.calling.network import Network
+from cdsift.calling.network_inputs import FIRST_SUM, INPUTS, network_inputs
 from cdsift.core.dna import Sequences
-from cdsift.models.registry import BUNDLED
-from tests.builders import EXAMPLE, fasta, parse_fasta, parse_tsv, random_dna, revcomp
-from tests.shared_data import genome_files
+from cdsift.models.registry import BUNDLED, bundled_model
+from tests.builders import fasta, parse_fasta, parse_tsv, random_dna, revcomp
 
-CODE = dict(
-    zip(
-        (a + b + c for a in "TCAG" for b in "TCAG" for c in "TCAG"),
-        "FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG",
-        strict=True,
-    )
-)
+CODE = {codon: str(Seq(codon).translate()) for codon in map("".join, product("ACGT", repeat=3))}
 ACIDS = sorted(set(CODE.values()))
 KINDS = {
     acid: str(kind) for kind, acids in enumerate(("ASTH", "ILVMFYWC*", "KRQDEN", "GP")) for acid in acids
 }
-
-
-def translated(text):
-    return "".join(CODE[text[start : start + 3]] for start in range(0, len(text) - 2, 3))
-
-
-@pytest.fixture(scope="module")
-def parents():
-    return cdsift.parents(EXAMPLE / "yeast.fa.gz", EXAMPLE / "yeast.gff3.gz")
-
-
-@pytest.fixture(scope="module")
-def genes(parents):
-    pairs = zip(parents.labels, parents.sequences, strict=True)
-    return [
-        text
-        for label, text in pairs
-        if label.class_name == "coding" and re.fullmatch(r"M[^*]{150,}\*", translated(text))
-    ][:60]
 
 
 def code_of(word):
@@ -56,22 +32,23 @@ def code_of(word):
 
 
 @given(st.text("ACGT", max_size=80) | st.text("ACGTACGTN", max_size=80))
-def test_the_tallies_agree_with_a_slow_obvious_version(text):
-    tables, spans = cdsift.load_model().tables, Sequences.of([text])
-    found = tallies.Tallies.of(spans, tallies.reverse_comes_first(spans), tables)
-    text = revcomp(text) if found.reverse_first[0] else text
+def test_the_statistics_agree_with_a_slow_obvious_version(text):
+    tables, spans = bundled_model().tables, Sequences.of([text])
+    found = CodonStatistics.of(spans, needs_flipping(spans), tables)
+    text = revcomp(text) if found.is_flipped[0] else text
     for lag, same in enumerate(found.same_bases[0], 3):
         assert same == sum(a == b != "N" for a, b in zip(text, text[lag:], strict=False))
 
-    for reading in range(6):
-        own, first = (text, reading) if reading < 3 else (revcomp(text), (len(text) - reading) % 3)
+    for frame in range(6):
+        own, first = (text, frame) if frame < 3 else (revcomp(text), (len(text) - frame) % 3)
         codons = [own[start : start + 3] for start in range(first, len(own) - 2, 3)]
         known = [codon for codon in codons if "N" not in codon]
 
         def pairs(distance, codons=codons):
             return [(a, b) for a, b in zip(codons, codons[distance:], strict=False) if "N" not in a + b]
 
-        odds = tables.by_gc[BIN_OF_GC_PERCENT[int(100 * found.gc[0])]]
+        percent = int(100 * (len(re.findall("[GC]", text)) / max(len(re.findall("[ACGT]", text)), 1)))
+        odds = tables.by_gc[sum(percent >= edge for edge in range(29, 72, 7))]
         links = sum(tables.neighbours[code_of(a + b)] for a, b in pairs(1)) + sum(
             tables.acid_links[distance - 2, ACIDS.index(CODE[a]), ACIDS.index(CODE[b])]
             for distance in (2, 3, 4)
@@ -79,8 +56,8 @@ def test_the_tallies_agree_with_a_slow_obvious_version(text):
         )
         # Motifs are padded with the first kind, at the end from which the sequence is read.
         kinds = "".join(KINDS[CODE[codon]] for codon in known)
-        kinds = "0" * 6 + kinds if reading < 3 else kinds + "0" * 6
-        assert list(found.sums[0, :, reading]) == [
+        kinds = "0" * 6 + kinds if frame < 3 else kinds + "0" * 6
+        assert list(found.sums[0, :, frame]) == [
             sum(odds[code_of(a + b)] for a, b in pairs(1)),
             links,
             sum(tables.motifs[int(kinds[start : start + 7], 4)] for start in range(len(known))),
@@ -91,33 +68,10 @@ def test_the_tallies_agree_with_a_slow_obvious_version(text):
         for start in range(len(own) - 2):
             if "N" not in own[start : start + 3]:
                 counts[(start - first) % 3, code_of(own[start : start + 3])] += 1
-        scale = evidence.STEPS_A_UNIT / max(counts.sum() / 3, 1) ** 0.5
-        inputs = evidence.inputs_of(found, np.array([0]), np.array([reading]), spans.lengths)
+        scale = 128 / max(counts.sum() / 3, 1) ** 0.5
+        inputs = network_inputs(found, np.array([0]), np.array([frame]), spans.lengths, tables.constants)
         np.testing.assert_allclose(inputs[0, :192], counts.ravel() * scale, atol=1.01)
-        assert inputs[0, evidence.FIRST_SUM + 6] == pytest.approx(links * scale / 64, abs=1.01)
-
-
-def test_interpreted_and_compiled_loops_give_the_same(monkeypatch, genes):
-    texts = [
-        random_dna(90),
-        "A" * 400,
-        "N" * 350,
-        random_dna(200, 1) + revcomp(genes[0]) + "NN" + random_dna(99),
-        genes[1][5:-20],
-    ]
-    loops = [
-        one
-        for module in (evidence, network, stretches, tallies)
-        for one in vars(module).values()
-        if isinstance(one, Loop)
-    ]
-    results = []
-    for is_compiled in (False, True):
-        for loop in loops:
-            ready = compiled(loop.interpreted, loop.allocates) if is_compiled else loop.interpreted
-            monkeypatch.setattr(loop, "over", lambda steps, ready=ready: ready)
-        results.append(vars(cdsift.score(texts)))
-    np.testing.assert_equal(*results)
+        assert inputs[0, FIRST_SUM + 6] == pytest.approx(links * scale / 64, abs=1.01)
 
 
 def test_reads_get_their_strand_and_frame(parents):
@@ -136,11 +90,11 @@ def test_reads_get_their_strand_and_frame(parents):
     )
 
 
-def test_the_referee_mends_frames_and_leaves_scores(parents):
+def test_the_tie_breaker_mends_frames_and_leaves_scores(parents):
     drawn, model = cdsift.fragments(parents, 70, 4000, contiguous=True), cdsift.load_model()
-    silent = network.Network([np.zeros((evidence.INPUTS, 6), int)], [np.zeros(6, int)])
+    silent = Network(model.constants.units, [np.zeros((INPUTS, 6), int)], [np.zeros(6, int)])
     judged, unjudged = (
-        cdsift.score(drawn.sequences[:4000], one) for one in (model, replace(model, referee=silent))
+        cdsift.score(drawn.sequences[:4000], one) for one in (model, replace(model, tie_breaker=silent))
     )
     phases = [label.phase for label in drawn.labels[:4000]]
     right, before = (((calls.strand == "+") & (calls.frame == phases)).sum() for calls in (judged, unjudged))
@@ -162,7 +116,10 @@ def test_transcripts_are_judged_by_their_open_frame_and_translated(shell, genes)
     assert (rows[0]["start"], rows[0]["end"]) == ("304", str(303 + len(genes[0])))
     proteins = [record["sequence"] for record in parse_fasta(shell.read("proteins.faa"))]
     assert (
-        np.mean([found == translated(gene)[:-1] for found, gene in zip(proteins, genes, strict=True)]) > 0.9
+        np.mean(
+            [found == Seq(gene).translate(to_stop=True) for found, gene in zip(proteins, genes, strict=True)]
+        )
+        > 0.9
     )
     assert shell.read("coding.fa") == shell.read("in.fa").partition(">none")[0]
 
@@ -208,45 +165,22 @@ def test_repeats_are_not_called_coding(length):
     assert np.mean(cdsift.score(worn).call == "coding") < 0.03
 
 
-def test_genetic_code_4(shell, real_data):
-    mycoplasma = cdsift.parents(*genome_files("m_genitalium"), ["coding"])  # not in training
-    genes = [
-        text
-        for text in mycoplasma.sequences
-        if len(text) > 400 and translated(text)[:-1].count("*") > 2 and text[:3] == "ATG"
-    ]
-    shell("coding-score -o calls.tsv --proteins p.faa --genetic-code 4", shell.write("in.fa", fasta(genes)))
-    proteins = [record["sequence"] for record in parse_fasta(shell.read("p.faa"))]
-    assert len(proteins) > 0.97 * len(genes) > 100
-    assert (
-        np.mean(
-            [
-                protein in {translated(gene)[:-1].replace("*", "W") for gene in genes}
-                for protein in proteins[:50]
-            ]
-        )
-        > 0.8
-    )
-
-
-def test_human_mrnas_against_long_noncoding_rnas(real_data):
-    mrnas, lncrnas = (
-        cdsift.read_sequences(real_data / "human_transcripts" / f"{name}.fa.gz").sequences
-        for name in ("mrna", "lncrna")
-    )
-    assert (
-        cdsift.evaluate(cdsift.score(mrnas + lncrnas).score, [1] * len(mrnas) + [0] * len(lncrnas)).auc
-        >= 0.98
-    )
-
-
 def test_the_bundled_model_is_small():
     assert BUNDLED.stat().st_size < 2_000_000
 
 
-def test_training_is_the_same_with_any_threads_and_says_what_is_missing(shell, yeast):
+def test_the_tool_and_the_call_train_the_same_model_with_any_threads(shell, yeast):
+    shell("frame-train -o tool.json --examples 6000 --epochs 2 --threads 2", yeast / "parents.fa")
+    with threadpool_limits(1):  # as the tool has it
+        model = cdsift.train_frame(cdsift.read_sequences(yeast / "parents.fa"), examples=6000, epochs=2)
+    cdsift.save_model(model, shell.folder / "call.json")
+    assert shell.read("call.json") == shell.read("tool.json")
+
+
+def test_training_and_translating_say_what_is_missing(shell, yeast):
     command = "frame-train -o - --examples 6000 --epochs 2"
-    assert shell(command, yeast / "parents.fa") == shell(command, yeast / "parents.fa", "--threads", "2")
+    with pytest.raises(cdsift.InputError, match="no coding segments with a phase"):
+        cdsift.train_frame(cdsift.Labelled.of(["ATGAAATAA"], ["ACGT"]))
     assert "no non-coding segments" in shell.fails(
         command, shell.write("in.fa", ">a class=coding phase=0\nATGAAATAA\n")
     )

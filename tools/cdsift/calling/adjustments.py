@@ -17,7 +17,7 @@ from cdsift.core.genetic_code import GeneticCode
 
 def _holds_stop(inputs: Floats, genetic_code: int) -> Mask:
     stops = np.flatnonzero(GeneticCode.numbered(genetic_code).is_stop)
-    return inputs[:, stops].sum(axis=1) > 0
+    return sum((inputs[:, stop] for stop in stops), np.zeros(len(inputs))) > 0
 
 
 def ranking_shift(odds: Floats, inputs: Floats, statistics: CodonStatistics, constants: Constants) -> Floats:

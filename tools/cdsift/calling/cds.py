@@ -1,5 +1,7 @@
 """Place a CDS around each coding stretch. Only the user's genetic code has a say here."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cdsift.calling import cds_kernels
@@ -11,11 +13,13 @@ from cdsift.core.genetic_code import UNKNOWN_CODON, GeneticCode, codon_mask
 from cdsift.models.interface import CodingSpans
 
 
+@lru_cache(maxsize=8)
 def _gains(tables: Tables) -> Floats:
     """By GC bins by codons by the codons after them: what the later adds to a CDS, in nats."""
     search = tables.constants.cds_search
     odds = tables.by_gc.reshape(GC_BINS, 64, 64) / tables.steps_per_nat
-    gains = np.pad(search.pair_odds_weight * odds + search.codon_bonus_nats, ((0, 0), (0, 1), (0, 1)))
+    gains = np.zeros((GC_BINS, UNKNOWN_CODON + 1, UNKNOWN_CODON + 1), np.float32)
+    gains[:, :-1, :-1] = search.pair_odds_weight * odds + search.codon_bonus_nats
     # The tables' own stop codons are amino acids in other codes, and then say nothing either way.
     gains[:, :, GeneticCode.numbered(tables.constants.inputs.genetic_code).is_stop] = 0
     return gains

@@ -21,7 +21,7 @@ from cdsift.formats.model_file import Document, finite_array
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
 from cdsift.models.workspace import Workspace
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 2048
 """With more, the arrays outgrow what the allocator keeps for reuse. No result depends on it."""
 
 
@@ -91,6 +91,8 @@ class FrameModel(Model):
         best = odds.max(axis=0)
         is_tied = (odds > best - rule.within_nats).sum(axis=0) > 1
         rows = np.flatnonzero(is_tied & (best > rule.above_nats) & (record_lengths <= rule.longest_record))
+        if not len(rows):
+            return
         votes = odds[:, rows]
         frames = ABSOLUTE_FRAME[statistics.likeliest_frames[rows]].T
         leaders = np.argsort(-votes, axis=0, kind="stable")[:2]
@@ -153,7 +155,7 @@ class FrameModel(Model):
     def _score(self, workspace: Workspace, strand: ScoredStrand) -> Scores:
         sequences = workspace.sequences
         is_flipped = needs_flipping(sequences)
-        stretches = best_stretches(sequences, is_flipped, self.tables, strand == "both")
+        stretches = best_stretches(sequences, is_flipped, self.tables, strand)
         found = self.frame_odds(stretches, sequences.lengths, is_flipped, for_ranking=True)
         odds = _odds_on(strand, found)
         score = _log_sum(odds).astype(float).round(SCORE_DECIMALS)

@@ -67,7 +67,9 @@ def network_inputs(
         inputs,
     )
     lag_scale = scale * settings.same_base_weight
-    network_kernels.scale_same_bases(statistics.same_bases, statistics.triplets, rows, lag_scale, FIRST_LAG, inputs)
+    network_kernels.scale_same_bases(
+        statistics.same_bases, statistics.triplets, rows, lag_scale, FIRST_LAG, inputs
+    )
 
     record_ratio = record_lengths[rows] / np.maximum(statistics.lengths[rows], 1)
     # How often a triplet recurs at its offset, against chance. Repeats stand out by it.

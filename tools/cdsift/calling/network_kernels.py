@@ -65,7 +65,9 @@ def scale_sums(
             frame = uint64(order_by_frame[uint64(frames[place]), relative])
             column = uint64(first_column + relative)
             for kind in range(SAME_AMINO_ACIDS):
-                inputs[place, column + uint64(6 * kind)] = int(sums[row, kind, frame] * (scale / steps_per_nat))
+                inputs[place, column + uint64(6 * kind)] = int(
+                    sums[row, kind, frame] * (scale / steps_per_nat)
+                )
             excess = sums[row, SAME_AMINO_ACIDS, frame] * (1 / size) - same_acid_chance * size
             excess = min(excess, most_same_acid_excess * size)
             inputs[place, column + uint64(6 * SAME_AMINO_ACIDS)] = int(same_acid_weight * excess * scale)
@@ -85,7 +87,9 @@ def scale_same_bases(
         row = uint64(rows[place])
         for lag in range(LAGS):
             by_chance = (triplets[row] + 2 - SHORTEST_LAG - lag) / 4
-            inputs[place, uint64(first_column + lag)] = int((same_bases[row, lag] - by_chance) * scales[place])
+            inputs[place, uint64(first_column + lag)] = int(
+                (same_bases[row, lag] - by_chance) * scales[place]
+            )
 
 
 @kernel

@@ -7,11 +7,11 @@ import numpy as np
 from numpy import uint64
 
 from cdsift.calling.frames import BASE_OF_LETTER, REVERSE_CODON
-from cdsift.calling.tables import AMINO_ACIDS, MOTIFS
+from cdsift.calling.tables import AMINO_ACIDS, MOTIFS, REVERSE_UNIT
 from cdsift.core.arrays import Bytes, Ints
 from cdsift.core.dna import UNKNOWN
 from cdsift.core.genetic_code import UNKNOWN_CODON
-from cdsift.core.kernels import Cube, Matrix, OutCube, OutMatrix, OutVector, Vector, inlined, kernel
+from cdsift.core.kernels import Matrix, OutCube, OutMatrix, OutVector, Vector, inlined, kernel
 
 PAIR_ODDS, LINKS, MOTIF_ODDS, SAME_AMINO_ACIDS = range(4)
 """The kinds of sum."""
@@ -50,10 +50,10 @@ def _encode_bases(
     """Fills in the code of each base, and returns the GC share."""
     if is_flipped:
         for position in range(size):
-            bases[position] = letters[uint64(start + size - 1 - position)]
+            bases[position] = letters[uint64(start + size - 1) - uint64(position)]
     else:
         for position in range(size):
-            bases[position] = letters[uint64(start + position)]
+            bases[position] = letters[uint64(start) + uint64(position)]
     for position in range(size, padded + _VECTOR):
         bases[uint64(position)] = UNKNOWN
     complement = 3 if is_flipped else 0
@@ -92,50 +92,53 @@ def _count_same_bases(bases: Bytes, padded: int, lag: int) -> np.int32:
 
 
 @inlined
-def _sum_pairs(
-    codons: Bytes, size: int, offset: int, pair_odds: Ints, gc_bin: int, links: Ints, sums: Ints, row: int
-) -> None:
-    """Sums PAIR_ODDS and LINKS, in the two frames of one offset."""
+def _store(both_strands: int, sums: Ints, row: int, kind: int, offset: int) -> None:
+    """Parts a sum of both strands' odds; see REVERSE_UNIT."""
+    reverse = (both_strands + REVERSE_UNIT // 2) // REVERSE_UNIT
+    sums[row, kind, offset] = both_strands - reverse * REVERSE_UNIT
+    sums[row, kind, 3 + offset] = reverse
+
+
+@inlined
+def _sum_two_frames(
+    codons: Bytes,
+    size: int,
+    offset: int,
+    pair_odds: Ints,
+    gc_bin: int,
+    links: Ints,
+    motifs: Ints,
+    classes: Ints,
+    counts: Ints,
+    sums: Ints,
+    row: int,
+) -> int:
+    """Counts the codons at one offset, and sums their log odds on both strands. Returns how many are known."""
     width = uint64(UNKNOWN_CODON + 1)
-    table = uint64(gc_bin)
-    # Where the rows of the last four codons start.
+    # Where the tables' rows for the last four codons start.
     back1 = back2 = back3 = back4 = width * uint64(UNKNOWN_CODON)
-    forward_odds = reverse_odds = forward_links = reverse_links = 0
+    forward_motif = reverse_motif = 0
+    pair_sum = link_sum = forward_motif_sum = reverse_motif_sum = known = 0
     for place in range((size - offset) // 3):
         codon = uint64(codons[uint64(offset + 3 * place)])
-        forward_odds += pair_odds[table, back1 + codon, 0]
-        reverse_odds += pair_odds[table, back1 + codon, 1]
-        forward_links += links[0, back1 + codon, 0] + links[1, back2 + codon, 0]
-        forward_links += links[2, back3 + codon, 0] + links[3, back4 + codon, 0]
-        reverse_links += links[0, back1 + codon, 1] + links[1, back2 + codon, 1]
-        reverse_links += links[2, back3 + codon, 1] + links[3, back4 + codon, 1]
+        pair_sum += pair_odds[uint64(gc_bin), back1 + codon]
+        link_sum += links[0, back1 + codon] + links[1, back2 + codon]
+        link_sum += links[2, back3 + codon] + links[3, back4 + codon]
         back4 = back3
         back3 = back2
         back2 = back1
         back1 = width * codon
-    sums[row, PAIR_ODDS, offset] = forward_odds
-    sums[row, PAIR_ODDS, 3 + offset] = reverse_odds
-    sums[row, LINKS, offset] = forward_links
-    sums[row, LINKS, 3 + offset] = reverse_links
-
-
-@inlined
-def _count_codons_and_sum_motifs(
-    codons: Bytes, size: int, offset: int, motifs: Ints, classes: Ints, counts: Ints, sums: Ints, row: int
-) -> int:
-    """In the two frames of one offset. Returns the number of known codons."""
-    forward_motif = reverse_motif = forward_odds = reverse_odds = known = 0
-    for place in range((size - offset) // 3):
-        codon = codons[uint64(offset + 3 * place)]
         if codon < UNKNOWN_CODON:
             known += 1
             counts[uint64(row), offset, codon] += 1
             forward_motif = (forward_motif << 2 | classes[0, codon]) & (MOTIFS - 1)
             reverse_motif = (reverse_motif << 2 | classes[1, codon]) & (MOTIFS - 1)
-            forward_odds += motifs[0, forward_motif]
-            reverse_odds += motifs[1, reverse_motif]
-    sums[row, MOTIF_ODDS, offset] = forward_odds
-    sums[row, MOTIF_ODDS, 3 + offset] = reverse_odds
+            forward_motif_sum += motifs[0, forward_motif]
+            reverse_motif_sum += motifs[1, reverse_motif]
+    _store(pair_sum, sums, row, PAIR_ODDS, offset)
+    _store(link_sum, sums, row, LINKS, offset)
+    sums[row, MOTIF_ODDS, offset] = forward_motif_sum
+    sums[row, MOTIF_ODDS, 3 + offset] = reverse_motif_sum
     return known
 
 
@@ -164,8 +167,8 @@ def count_and_sum(
     lengths: Vector[np.int64],
     is_flipped: Vector[np.bool_],
     gc_bin_of_percent: Vector[np.int64],
-    pair_odds: Cube[np.int16],
-    links: Cube[np.int16],
+    pair_odds: Matrix[np.int64],
+    links: Matrix[np.int64],
     motifs: Matrix[np.int16],
     classes: Matrix[np.int64],
     amino_acids: Vector[np.int64],
@@ -189,8 +192,7 @@ def count_and_sum(
             same_bases[row, lag] = _count_same_bases(bases, padded, SHORTEST_LAG + lag)
         gc_bin = gc_bin_of_percent[int(100 * gc_shares[row])]
         for offset in range(3):
-            _sum_pairs(codons, size, offset, pair_odds, gc_bin, links, sums, row)
-            triplets[row] += _count_codons_and_sum_motifs(
-                codons, size, offset, motifs, classes, counts, sums, row
+            triplets[row] += _sum_two_frames(
+                codons, size, offset, pair_odds, gc_bin, links, motifs, classes, counts, sums, row
             )
         _count_same_amino_acids(counts, amino_acids, totals, sums, row)

@@ -67,7 +67,8 @@ def narrow_to_best_runs(
     letters: Vector[np.uint8],
     rows: Vector[np.int64],
     is_flipped: Vector[np.bool_],
-    both_strands: bool,
+    tries_reverse: bool,
+    only_if_opposite: bool,
     gains: Matrix[np.int32],
     gc_bin_of_percent: Vector[np.int64],
     gc_block: int,
@@ -77,23 +78,29 @@ def narrow_to_best_runs(
     starts: OutVector[np.int64],
     ends: OutVector[np.int64],
 ) -> None:
-    """Narrows the span of each of `rows` to the run of codons with the highest total gain."""
+    """Narrows the span of each of `rows` to the run of codons with the highest total gain.
+
+    With `only_if_opposite`, a run on the reverse strand counts only if it covers the middle of the forward one.
+    """
     for row in rows:
         start = starts[row]
         size = ends[row] - start
-        best_gain = -1
-        left = right = 0
-        # The canonical strand goes first, and so wins a tie.
-        for attempt in range(2 if both_strands else 1):
-            is_reverse = both_strands and (attempt == 1) != is_flipped[row]
-            gain, first, last = _best_run(
-                letters, start, size, is_reverse, gains, gc_bin_of_percent, gc_block, unknown_cost
+        gain, first, right = _best_run(
+            letters, start, size, False, gains, gc_bin_of_percent, gc_block, unknown_cost
+        )
+        left = max(first, right - 1 - longest)
+        if tries_reverse:
+            reverse_gain, first, last = _best_run(
+                letters, start, size, True, gains, gc_bin_of_percent, gc_block, unknown_cost
             )
-            if gain > best_gain:
-                best_gain = gain
-                first = max(first, last - 1 - longest)
-                left = size - last if is_reverse else first
-                right = size - first if is_reverse else last
+            reverse_left = size - last
+            reverse_right = size - max(first, last - 1 - longest)
+            # The canonical strand wins a tie, so that either strand gives the same stretch.
+            is_better = reverse_gain > gain or (reverse_gain == gain and is_flipped[row])
+            is_opposite = reverse_left <= (left + right) // 2 < reverse_right
+            if is_better and (is_opposite or not only_if_opposite):
+                left = reverse_left
+                right = reverse_right
         # A few codons say nothing, so take in what lies around them.
         margin = max(shortest - (right - left), 0)
         starts[row] = start + max(left - margin, 0)

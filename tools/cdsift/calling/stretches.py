@@ -1,5 +1,7 @@
 """Find the part of each long record that the network is to score."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cdsift.calling import stretch_kernels
@@ -9,8 +11,10 @@ from cdsift.calling.tables import Tables
 from cdsift.core.arrays import Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import GeneticCode
+from cdsift.models.interface import ScoredStrand
 
 
+@lru_cache(maxsize=8)
 def _gains(tables: Tables) -> Ints:
     """By GC bins by pairs of codons: what the second adds to a stretch."""
     search = tables.constants.stretch_search
@@ -24,11 +28,12 @@ def _gains(tables: Tables) -> Ints:
 
 
 def best_stretches(
-    sequences: Sequences, is_flipped: Mask, tables: Tables, both_strands: bool = True
+    sequences: Sequences, is_flipped: Mask, tables: Tables, strand: ScoredStrand = "both"
 ) -> Sequences:
     """Return each short sequence whole, and of each long one the run of codons that looks most like a gene.
 
-    `is_flipped` is from `needs_flipping`.
+    `is_flipped` is from `needs_flipping`. A gene casts a shadow on its other strand that looks coding too, so for
+    "forward" a better run that lies opposite the forward one is returned in its place.
     """
     search = tables.constants.stretch_search
     long_rows = np.flatnonzero(sequences.lengths > search.longest_whole_record)
@@ -40,7 +45,8 @@ def best_stretches(
         sequences.letters,
         long_rows,
         is_flipped,
-        both_strands,
+        strand != "given",
+        strand == "forward",
         _gains(tables),
         tables.gc_bin_of_percent,
         search.gc_block,

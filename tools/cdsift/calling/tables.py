@@ -16,6 +16,11 @@ AMINO_ACIDS = 21
 LINK_DISTANCES = (2, 3, 4)
 MOTIF_CODONS = 7
 MOTIFS = AMINO_ACID_CLASSES**MOTIF_CODONS
+REVERSE_UNIT = 2**32
+"""The pair tables hold the forward strand's odds plus this times the reverse's, so that one addition sums both.
+
+With a table for each strand, a job on short reads takes a tenth longer.
+"""
 
 _SHAPES = {
     "by_gc": (GC_BINS, PAIRS),
@@ -51,10 +56,9 @@ def whole_numbers(values: object, bits: int, *shape: int) -> Ints:
 
 
 def _for_both_strands(tables: Ints) -> Ints:
-    """From tables by pairs, tables by pairs by strands, with a row and a column of zeros for an unknown codon."""
-    both = np.stack((tables, tables[:, REVERSE_PAIR]), axis=-1).reshape(-1, 64, 64, 2)
-    padded = np.pad(both, ((0, 0), (0, 1), (0, 1), (0, 0)))
-    return padded.reshape(len(tables), -1, 2).astype(np.int16)
+    """Tables by pairs, holding both strands' odds, with a row and a column of zeros for an unknown codon."""
+    both = (tables + REVERSE_UNIT * tables[:, REVERSE_PAIR]).reshape(-1, 64, 64)
+    return np.pad(both, ((0, 0), (0, 1), (0, 1))).reshape(len(tables), -1)
 
 
 @dataclass(frozen=True, eq=False)

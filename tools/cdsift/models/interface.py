@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
@@ -158,15 +158,3 @@ class Model(ABC):
         """Return each sequence's call. One that is far shorter than any training example is UNCERTAIN."""
         is_too_short = known_bases < self.training.least_share_of_shortest * self.training.shortest
         return np.where(np.isnan(score) | is_too_short, UNCERTAIN, np.where(score > 0, POSITIVE, NEGATIVE))
-
-
-@dataclass(frozen=True)
-class CrossValidation:
-    """A model trained on all the examples, and each example's score from one that did not see its group."""
-
-    model: Model
-    examples: Examples
-    folds: Ints
-    scores: Floats
-    features: dict[str, Floats] = field(default_factory=dict)
-    """Further out-of-fold columns, on which another model can be stacked."""
