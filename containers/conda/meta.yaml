@@ -47,6 +47,7 @@ requirements:
     - pyyaml >=6.0
     - rich >=13.0
     - scikit-learn >=1.7
+    - threadpoolctl >=3.5
     - typer >=0.28,<0.29
     - xopen >=2.1
 
