@@ -145,6 +145,8 @@ def train_feature_model(
     def fit_without(fold: int) -> FeatureClassifier:
         return data[data.folds != fold].fit(settings)
 
+    import sklearn  # noqa: F401 (its own BLAS and OpenMP must be loaded before they can be limited)
+
     # Sums depend on how many threads BLAS has, and the same seed must give the same model in Python as in the tools.
     with threadpool_limits(1):
         *by_fold, final = map_threads(fit_without, range(fold_count + 1), threads)  # the last has every fold
