@@ -99,7 +99,7 @@ def test_glimmer_joins_as_a_baseline(shell):
         (
             "experiment: lag-sweep",
             SHEET + HUMAN + HUMAN,
-            "the species 'H. sapiens' is listed twice (samples.csv, line 5)",
+            "its own name (samples.csv, line 5)",
         ),
         ("experiment: lag-sweep", SHEET + "x;absent.fa;absent.gff", "there is no file absent.fa"),
         ("experiment: lag-sweep", "species,genome\nx,y", "no 'annotation' column"),
