@@ -407,3 +407,10 @@ def test_what_is_left_of_a_cds_after_the_origin_lies_at_the_start(parents):
         ("chr:901-1030(+)", genome[900:] + genome[:30]),
         ("chr:31-200(-)", revcomp(genome[30:200])),
     ]
+
+
+def test_a_row_inside_another_of_its_cds_makes_no_utr(shell, files):
+    rows = row("CDS", 500, 1050, "ID=a", phase=0) + row("CDS", 600, 700, "ID=a", phase=0)
+    written_files = files(rows, {"chr circular=true": random_dna(1000)})
+    records = parse_fasta(shell("gtf-to-parents -o - --classes coding,utr3,intron", *written_files))
+    assert [record["locus"] for record in records] == ["chr:501-1050(+)"]

@@ -132,7 +132,7 @@ class CodingSequence:
         spans: list[Span] = []
         for segment in segments[::strand]:
             shift = length if spans and segment.start < spans[-1][0] else 0
-            if spans and segment.start + shift < spans[-1][0]:
+            if spans and (segment.start + shift < spans[-1][0] or segment.end + shift < spans[-1][1]):
                 return None
             spans.append((segment.start + shift, segment.end + shift))
         return spans if spans[-1][1] - spans[0][0] <= length else None

@@ -2,6 +2,8 @@
 
 Rows may come in any order, so the file is read once into compact arrays. A sequence's rows become objects
 only when that sequence is asked for.
+
+polars is no quicker at this, and its import alone adds a fifth to a typical job. It also gives no line numbers.
 """
 
 from collections.abc import Iterator
