@@ -17,6 +17,8 @@ from cdsift.formats.inputs import PathLike, read_document, wrong_kind
 from cdsift.version import __version__
 
 FORMAT_VERSION = 2
+_LARGEST_NUMBER = 1e15
+"""No training gives more, and scoring with more could overflow."""
 Document = dict[str, Any]
 
 
@@ -71,4 +73,6 @@ def finite_array(values: Any, *shape: int) -> Floats:
         raise ValueError(f"an array has the shape {array.shape}, not {shape}")
     if not np.isfinite(array).all():
         raise ValueError("an array holds a value that is not a finite number")
+    if (np.abs(array) > _LARGEST_NUMBER).any():
+        raise ValueError("an array holds a number that is too large")
     return array
