@@ -43,6 +43,7 @@ requirements:
     - msgspec >=0.19
     - numba >=0.62
     - numpy >=2.0
+    - onnxruntime >=1.20
     - pysam >=0.22
     - pyyaml >=6.0
     - rich >=13.0
