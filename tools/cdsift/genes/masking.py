@@ -1,0 +1,46 @@
+"""Find what holds open reading frames but no gene: ribosomal RNA, and CRISPR arrays."""
+
+import numpy as np
+
+from cdsift.core.arrays import Bytes, Ints
+from cdsift.genes import layout_kernels as kernels
+from cdsift.genes.layout_kernels import RNA_WORD
+from cdsift.genes.model import GeneModel
+
+
+def _runs(starts: Ints, ends: Ints, widest_gap: int, fewest: int) -> Ints:
+    """Join sorted spans that lie close, and return the start and end of each run of at least `fewest`."""
+    if not len(starts):
+        return np.empty((0, 2), np.int64)
+    firsts = np.flatnonzero(np.append(True, starts[1:] - ends[:-1] > widest_gap))
+    lasts = np.append(firsts[1:], len(starts)) - 1
+    return np.column_stack((starts[firsts], ends[lasts]))[lasts - firsts + 1 >= fewest]
+
+
+def ribosomal_rna(bases: Bytes, piece_starts: Ints, model: GeneModel) -> Ints:
+    """Return the stretches that are dense in words which the ribosomal RNA of many genera shares."""
+    found = np.empty(len(bases), np.int64)
+    ends = found[: kernels.find_words(bases, model.rna_sieve, model.rna_words, found)]
+    # Overlapping words are one piece of evidence, and a match of a single word is often chance.
+    matches = _runs(ends - RNA_WORD, ends, 0, model.settings.rna_words_in_a_match)
+    pieces = np.searchsorted(piece_starts, matches[:, 0], "right")
+    runs = [
+        _runs(own[:, 0], own[:, 1], model.settings.rna_widest_gap, model.settings.rna_fewest_matches)
+        for own in np.split(matches, np.flatnonzero(np.diff(pieces)) + 1)
+    ]
+    return np.concatenate(runs)
+
+
+def crispr_arrays(bases: Bytes, model: GeneModel) -> Ints:
+    """Return the runs of three copies or more of a short repeat, with spacers that differ."""
+    settings = model.settings
+    found = np.empty((len(bases) // settings.crispr_shortest_repeat, 3), np.int64)
+    count = kernels.find_spaced_repeats(
+        bases,
+        settings.crispr_shortest_repeat,
+        settings.crispr_shortest_spacer,
+        settings.crispr_longest_period,
+        found,
+    )
+    first_copies, second_copies, lengths = found[:count].T
+    return _runs(first_copies, second_copies + lengths, 0, 2)

@@ -1,0 +1,131 @@
+"""Annotated genomes to train on, and the contigs and recoded genomes that are made from them."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cdsift.core import dna
+from cdsift.core.arrays import Bytes
+from cdsift.core.dna import Sequences
+from cdsift.core.gene import Gene
+from cdsift.core.genetic_code import CODONS, GeneticCode, codon_indices, codon_mask
+from cdsift.datasets.intervals import Span
+from cdsift.genes.survey import Organism
+
+_CODON_LETTERS = np.frombuffer("".join(CODONS).encode(), np.uint8).reshape(-1, 3)
+_SHORTEST_PART = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Contig:
+    """A sequence and what is known of its genes."""
+
+    letters: Bytes
+    code: GeneticCode
+    genes: list[Gene]
+    """Sorted by start."""
+    doubtful: list[Span] = field(default_factory=list)
+    """Pseudogenes and the like, where a call is neither right nor wrong."""
+    ribosomal_rna: list[Span] = field(default_factory=list)
+    is_circular: bool = False
+    organism: Organism = "prokaryote"
+    has_true_starts: bool = True
+
+    def cut(self, start: int, end: int) -> "Contig":
+        """Return a part of it. An unspliced gene that the cut runs through becomes partial, and a spliced one is lost."""
+        first = bisect_left(self.genes, start - 100_000, key=lambda gene: gene.start)
+        last = bisect_left(self.genes, end, key=lambda gene: gene.start)
+        parts = [_cut_gene(gene, start, end) for gene in self.genes[first:last] if gene.end > start]
+        genes = [gene for gene in parts if gene and gene.end - gene.start >= _SHORTEST_PART]
+        doubtful = [
+            (max(left, start) - start, min(right, end) - start)
+            for left, right in self.doubtful
+            if left < end and right > start
+        ]
+        return replace(
+            self, letters=self.letters[start:end], genes=genes, doubtful=doubtful, ribosomal_rna=[], is_circular=False
+        )
+
+    def shredded(self, shortest: int, longest: int, random: np.random.Generator) -> Iterator["Contig"]:
+        """Yield all of it as contigs, with lengths that are spread evenly on a log scale."""
+        start = 0
+        while start + shortest <= len(self.letters):
+            end = min(start + int(shortest * (longest / shortest) ** random.random()), len(self.letters))
+            yield self.cut(start, end)
+            start = end
+
+    def recoded(self, code: GeneticCode, share: float, random: np.random.Generator) -> "Contig":
+        """Return it as it would be under a code that reads more codons, which take this share of their amino acid."""
+        letters = self.letters.copy()
+        freed = [codon for codon in self.code.stops if codon not in code.stops]
+        new_codons = np.array([CODONS.index(codon) for codon in freed])
+        is_synonym = codon_mask(self.code.codons_of(code.translate(freed[0])))
+        for gene in self.genes:
+            direction = 1 if gene.strand == "+" else -1
+            places = np.concatenate([np.arange(*segment) for segment in gene.segments])[::direction] % len(letters)
+            codons = codon_indices(np.frombuffer(gene.cds(letters), np.uint8))
+            changed = np.flatnonzero(is_synonym[codons] & (random.random(len(codons)) < share))
+            replacements = random.choice(new_codons, len(changed))
+            if codon_mask(freed)[codons[-1]]:
+                changed = np.append(changed, len(codons) - 1)
+                replacements = np.append(replacements, CODONS.index(code.stops[0]))
+            text = _CODON_LETTERS[replacements].tobytes()
+            text = text if direction > 0 else dna.reverse_complement(text)[::-1]
+            letters[places[(gene.phase + 3 * changed[:, None] + np.arange(3)).ravel()]] = np.frombuffer(text, np.uint8)
+        genes = [replace(gene, genetic_code=code) for gene in self.genes]
+        # A change to one gene can break another that overlaps it.
+        is_whole = [_is_whole(gene, letters) for gene in genes]
+        broken = [(gene.start, gene.end) for gene, whole in zip(genes, is_whole, strict=True) if not whole]
+        kept = [gene for gene, whole in zip(genes, is_whole, strict=True) if whole]
+        return replace(self, letters=letters, code=code, genes=kept, doubtful=self.doubtful + broken)
+
+
+def _is_whole(gene: Gene, letters: Bytes) -> bool:
+    is_stop = gene.genetic_code.is_stop[codon_indices(np.frombuffer(gene.cds(letters), np.uint8))]
+    return not is_stop[:-1].any() and bool(is_stop[-1]) == gene.has_stop
+
+
+def _cut_gene(gene: Gene, start: int, end: int) -> Gene | None:
+    """What is left of a gene, as whole codons."""
+    if start <= gene.start and gene.end <= end:
+        return replace(gene, segments=tuple((left - start, right - start) for left, right in gene.segments))
+    if len(gene.segments) > 1:
+        return None
+    first_codon = gene.start + gene.phase if gene.strand == "+" else gene.end - gene.phase
+    left = max(gene.start, start + (first_codon - start) % 3)
+    right = min(gene.end, end - (end - first_codon) % 3)
+    lost_left, lost_right = left > gene.start, right < gene.end
+    lost_start, lost_stop = (lost_left, lost_right) if gene.strand == "+" else (lost_right, lost_left)
+    return Gene(
+        ((left - start, right - start),),
+        gene.strand,
+        gene.genetic_code,
+        0 if lost_start else gene.phase,
+        gene.has_start and not lost_start,
+        gene.has_stop and not lost_stop,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Genome:
+    name: str
+    group: str
+    """Relatives share it, and are left out of training together."""
+    contigs: list[Contig]
+    is_mitochondrial: bool = False
+    """True also of those with the standard code, which are scanned as prokaryotes."""
+
+    @property
+    def organism(self) -> Organism:
+        return self.contigs[0].organism
+
+    @property
+    def bases(self) -> int:
+        return sum(len(contig.letters) for contig in self.contigs)
+
+
+def sequences_of(contigs: Sequence[Contig]) -> Sequences:
+    lengths = np.array([len(contig.letters) for contig in contigs])
+    return Sequences.joined(np.concatenate([contig.letters for contig in contigs]), lengths)
