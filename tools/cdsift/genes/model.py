@@ -53,10 +53,17 @@ class GeneSettings:
 
     survey_window: int = 60_000
     survey_windows: int = 4
-    survey_opening_cost: float = 7.0
-    survey_exon_cost: float = 3.0
-    odd_code_share: float = 0.0005
-    eukaryote_share: float = 0.1
+    survey_stop_cost: float = 2.5
+    survey_word_score: float = 3.0
+    survey_likely: float = 4.0
+    survey_sure: float = 8.0
+    survey_ceiling: float = 11.0
+    """The survey keeps a running score in each frame. These are its costs and gains, its thresholds and its most."""
+    odd_code_share: float = 0.005
+    least_share: float = 0.00001
+    foreign_share: float = 0.03
+    surest_organism: float = 14.0
+    eukaryote_share: float = 0.05
     """The shares of contigs that are expected, before any is seen, to have each unusual code or to be eukaryotic."""
     neighbours_for_half: float = 4.0
     """With this many other contigs, their verdicts count as much as that expectation."""

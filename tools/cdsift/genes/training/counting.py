@@ -11,6 +11,7 @@ from cdsift.core.genetic_code import CODONS, STANDARD, codon_indices
 from cdsift.genes.codon_tables import (
     CODON_PAIRS,
     GC_LEVELS,
+    MITOCHONDRIAL_WORDS,
     PROTEIN_ALPHABETS,
     Alphabet,
     gc_levels,
@@ -78,6 +79,17 @@ def _next_codon_logs(counts: Floats) -> Floats:
     expected = singles * links
     smoothed = near + 500 * expected / expected.sum(axis=2, keepdims=True)
     return np.log(smoothed / smoothed.sum(axis=2, keepdims=True)).reshape(len(GC_LEVELS), -1)
+
+
+def _leanings(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
+    """By GC level and codon: how much commoner it is in our genes than in theirs, and the same for its amino acid."""
+    steps = np.abs(np.subtract.outer(np.arange(len(GC_LEVELS)), np.arange(len(GC_LEVELS))))
+    same_acid = _ACIDS[:, None] == _ACIDS
+    shares = []
+    for counts in (ours, theirs):
+        near = 0.4**steps @ counts[_CODING].sum(axis=1)
+        shares.append(near / near.sum(axis=1, keepdims=True) + 5e-4)
+    return np.log(shares[0] / shares[1]), np.log((shares[0] @ same_acid) / (shares[1] @ same_acid))
 
 
 def _coding_codons(contigs: Iterable[Contig]) -> list[Bytes]:
@@ -170,7 +182,10 @@ def count_tables(genomes: Sequence[Genome], settings: GeneSettings) -> dict[str,
         [genome for genome in genomes if genome.organism == organism]
         for organism in ("prokaryote", "eukaryote", "mitochondrion")
     )
-    counts, eukaryotic = (np.sum([_pair_counts(one, settings) for one in own], axis=0) for own in (prokaryotes, eukaryotes))
+    counts, eukaryotic_counts = (
+        np.sum([_pair_counts(genome, settings) for genome in own], axis=0) for own in (prokaryotes, eukaryotes)
+    )
+    eukaryotic_codons, eukaryotic_acids = _leanings(eukaryotic_counts, counts)
 
     def odds(own: Floats, wrong_frames: float, spacers: float) -> Floats:
         against = wrong_frames * own[_WRONG_FRAME] + spacers * own[_SPACER]
@@ -181,7 +196,8 @@ def count_tables(genomes: Sequence[Genome], settings: GeneSettings) -> dict[str,
         "against_spacers": np.vstack((odds(counts, 0, 1), mitochondrial)),
         "against_wrong_frames": np.vstack((odds(counts, 1, 0), mitochondrial)),
         "first_look": np.vstack((odds(counts, 1, 3), mitochondrial)),
-        "eukaryotic_pairs": odds(eukaryotic, 1, 0.3),
+        "eukaryotic_codons": eukaryotic_codons - eukaryotic_acids,
+        "eukaryotic_amino_acids": eukaryotic_acids,
         **_protein_tables(prokaryotes),
     }
     rounded = {name: table.clip(-8, 8).astype(np.float16).astype(np.float32) for name, table in tables.items()}
@@ -199,8 +215,7 @@ def ribosomal_words(genomes: Sequence[Genome]) -> Ints:
         # A word that is nearly all A and T turns up in any genome that is poor in GC.
         is_varied = np.convolve((bases == 1) | (bases == 2), np.ones(RNA_WORD), "valid") >= 4
         by_group.append(np.unique(rolling_codes(bases & 3, RNA_WORD, 2)[is_known & is_varied]))
-    words, groups = np.unique(np.concatenate(by_group), return_counts=True)
-    return words[groups >= 2].astype(np.int64)
+    return _shared(by_group)
 
 
 def mitochondrial_words(genomes: Sequence[Genome]) -> Ints:
@@ -209,5 +224,13 @@ def mitochondrial_words(genomes: Sequence[Genome]) -> Ints:
         np.unique(protein_words(np.concatenate(_coding_codons(c for one in members for c in one.contigs)), STANDARD))
         for members in _by_group(genomes).values()
     ]
-    words, groups = np.unique(np.concatenate(by_group), return_counts=True)
+    words = _shared(by_group)
+    alphabet = MITOCHONDRIAL_WORDS
+    letters = np.sort(words[:, None] >> alphabet.bits * np.arange(alphabet.word_length) & (1 << alphabet.bits) - 1)
+    # Words of a few amino acids, such as FFLFF, turn up in any DNA that is rich in T.
+    return words[(np.diff(letters) > 0).sum(axis=1) >= 3]
+
+
+def _shared(words_by_group: Sequence[Ints]) -> Ints:
+    words, groups = np.unique(np.concatenate(words_by_group), return_counts=True)
     return words[groups >= 2].astype(np.int64)

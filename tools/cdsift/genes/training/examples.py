@@ -111,7 +111,7 @@ def excerpt(genome: Genome, bases: int, random: np.random.Generator) -> Contig:
 
 
 def recoded_at_random(contig: Contig, code_number: int, random: np.random.Generator) -> Contig:
-    return contig.recoded(GeneticCode.numbered(code_number), random.uniform(0.15, 0.9), random)
+    return contig.recoded(GeneticCode.numbered(code_number), random.uniform(0.35 if code_number == 4 else 0.15, 0.95), random)
 
 
 def assemblies(genomes: Sequence[Genome], random: np.random.Generator) -> Iterator[Assembly]:

@@ -17,8 +17,8 @@ IGNORED = -1
 _SIGNALS = 8
 _FRAMES_A_STEP = 512
 _START_WEIGHT = 1.0
-_WORD_DECAY = 0.3
-_WORD_EPSILON = 1e-3
+_WORD_DECAY = 3.0
+_WORD_EPSILON = 0.01
 
 
 @dataclass(frozen=True)

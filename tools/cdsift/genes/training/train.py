@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdsift.core.arrays import Floats, Ints
+from cdsift.core.arrays import Floats
 from cdsift.core.dna import Sequences
 from cdsift.datasets.fragments import seeded
 from cdsift.genes.model import GeneModel, GeneSettings
-from cdsift.genes.survey import KINDS, Kind, measure_contigs, survey_evidence
+from cdsift.genes.survey import CODE_CLASSES, KINDS, Kind, measure_contigs, survey_evidence
 from cdsift.genes.training import counting
 from cdsift.genes.training.examples import Assembly, assemblies, excerpt, recoded_at_random
 from cdsift.genes.training.genomes import Contig, Genome, sequences_of
@@ -19,8 +19,10 @@ from cdsift.genes.unspliced.draft import first_evidence
 from cdsift.genes.unspliced.finder import final_evidence
 from cdsift.genes.unspliced.fitting import GenomeFit
 
-_SURVEY_BASES = 12_000_000
-"""Of each kind of sequence."""
+_SURVEY_EXAMPLES = 2500
+"""From each round of excerpts."""
+_LEAST_RECODED_SHARE = 0.35
+"""Genomes with codes of their own are dense in genes."""
 
 
 def _kind_of(contig: Contig) -> Kind:
@@ -30,31 +32,34 @@ def _kind_of(contig: Contig) -> Kind:
     return Kind(contig.organism, usual if contig.code.number in (1, 11) else contig.code.number)
 
 
-def _survey_sources(genomes: Sequence[Genome], kind: Kind, random: np.random.Generator) -> list[Contig]:
+def _survey_sources(genomes: Sequence[Genome], kind: Kind, random: np.random.Generator) -> Iterator[Contig]:
     """Real sequences of this kind, and those of the usual code recoded to it."""
-    sources = []
     for genome in genomes:
         own = _kind_of(genome.contigs[0])
-        if own == kind or (own.organism == kind.organism and own.code_number in (1, 11)):
+        if own == kind:
+            yield excerpt(genome, 200_000, random)
+        elif own.organism == kind.organism and own.code_number in (1, 11):
             contig = excerpt(genome, 200_000, random)
-            sources.append(contig if own == kind else recoded_at_random(contig, kind.code_number, random))
-    return sources
+            coding = sum(end - start for gene in contig.genes for start, end in gene.segments)
+            if coding > _LEAST_RECODED_SHARE * len(contig.letters):
+                is_glycine = kind.code_number == 4 and random.random() < 0.2
+                yield recoded_at_random(contig, 25 if is_glycine else kind.code_number, random)
 
 
-def _survey_examples(genomes: Sequence[Genome], model: GeneModel, seed: int) -> tuple[Floats, Ints]:
-    inputs = []
-    for kind in KINDS:
-        random = seeded(seed, "survey", kind)
-        rounds = 6 if kind.code_number in (1, 11) else 2
-        sources = sequences_of([one for _ in range(rounds) for one in _survey_sources(genomes, kind, random)])
-        weights = np.sqrt(np.minimum(sources.lengths, 200_000))
-        # Short contigs are cheap, and the hardest, so most examples are short.
-        lengths = (200 * 1000 ** random.random(rounds * _SURVEY_BASES // 12_000) ** 2).astype(np.int64)
-        chosen = sources[random.choice(len(sources), len(lengths), p=weights / weights.sum())]
-        lengths = np.minimum(lengths, chosen.lengths)
-        starts = chosen.starts + random.integers(chosen.lengths - lengths + 1)
-        inputs.append(survey_evidence(*measure_contigs(Sequences(sources.letters, starts, starts + lengths), model)))
-    return np.vstack(inputs), np.repeat(np.arange(len(KINDS)), [len(own) for own in inputs])
+def _survey_examples(
+    genomes: Sequence[Genome], kind: Kind, model: GeneModel, random: np.random.Generator
+) -> dict[str, Floats]:
+    sources = sequences_of(list(_survey_sources(genomes, kind, random)))
+    weights = np.sqrt(sources.lengths)
+    # Short contigs are cheap, and the hardest, so most examples are short.
+    lengths = (200 * 1000 ** random.random(_SURVEY_EXAMPLES) ** 1.5).astype(np.int64)
+    chosen = sources[random.choice(len(sources), len(lengths), p=weights / weights.sum())]
+    lengths = np.minimum(lengths, chosen.lengths)
+    starts = chosen.starts + random.integers(chosen.lengths - lengths + 1)
+    if kind.organism == "mitochondrion":  # a new one has fewer of the known words than those that gave them
+        words = model.mitochondrial_words
+        model = replace(model, mitochondrial_words=words[random.random(len(words)) < random.uniform(0.3, 0.9)])
+    return survey_evidence(*measure_contigs(Sequences(sources.letters, starts, starts + lengths), model))
 
 
 def _draft_examples(assembly: Assembly, model: GeneModel) -> Iterator[FrameExamples]:
@@ -87,8 +92,22 @@ def count_model(genomes: Sequence[Genome], settings: GeneSettings = GeneSettings
 
 
 def with_survey(model: GeneModel, genomes: Sequence[Genome], seed: int) -> GeneModel:
-    network = fit_classifier(*_survey_examples(genomes, model, seed), hidden=(48, 32), epochs=60, seed=seed)
-    return replace(model, networks=model.networks | {"survey": network})
+    inputs: dict[str, list[Floats]] = {"organism": [], "code": []}
+    classes: dict[str, list[int]] = {"organism": [], "code": []}
+    for kind, code_class in zip(KINDS, CODE_CLASSES.tolist(), strict=True):
+        for number in range(8 if code_class == 0 or kind.organism == "mitochondrion" else 3):
+            examples = _survey_examples(genomes, kind, model, seeded(seed, "survey", kind, number))
+            answers = {"code": code_class}
+            if kind.organism != "mitochondrion":
+                answers["organism"] = int(kind.organism == "eukaryote")
+            for name, answer in answers.items():
+                inputs[name].append(examples[name])
+                classes[name] += [answer] * len(examples[name])
+    networks = {
+        name: fit_classifier(np.vstack(inputs[name]), np.array(classes[name]), hidden=(32, 16), epochs=30, seed=seed)
+        for name in inputs
+    }
+    return replace(model, networks=model.networks | networks)
 
 
 def with_draft(model: GeneModel, made: Sequence[Assembly], seed: int) -> GeneModel:
