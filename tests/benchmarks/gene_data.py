@@ -38,11 +38,32 @@ FOLDS = {
     "Buchnera Francisella Zymoseptoria Dictyostelium Oryza Drosophila Tetrahymena Monogenea Reclinomonas",
 }
 """Groups that are in none of these are always trained on. Small genomes' groups are dealt out by their names."""
-MITOCHONDRIAL_GROUPS = "Tricladida Arthropoda Vertebrata Apicomplexa Monogenea Reclinomonas Streptophyta".split()
+MITOCHONDRIAL_GROUPS = [
+    "Tricladida",
+    "Arthropoda",
+    "Vertebrata",
+    "Apicomplexa",
+    "Monogenea",
+    "Reclinomonas",
+    "Streptophyta",
+]
 SMALL_SETS = ("phages", "plasmids", "eukaryotic_viruses", "plastids", "mitochondria")
-LEFT_OUT = ("s_aureus", "v_cholerae", "p_fluorescens", "anaplasma_phagocytophilum", "vertebrate_burset_guigo570")
+LEFT_OUT = (
+    "s_aureus",
+    "v_cholerae",
+    "p_fluorescens",
+    "anaplasma_phagocytophilum",
+    "vertebrate_burset_guigo570",
+)
 """Their annotations are known to miss many genes or to invent them, or they repeat another set."""
-DOUBTFUL_STARTS = ("methanothermobacter", "bradyrhizobium", "c_crescentus", "m_acetivorans", "brucella", "tyloplasma")
+DOUBTFUL_STARTS = (
+    "methanothermobacter",
+    "bradyrhizobium",
+    "c_crescentus",
+    "m_acetivorans",
+    "brucella",
+    "tyloplasma",
+)
 EUKARYOTE_BASES = 3_000_000
 
 
@@ -73,7 +94,14 @@ def read_contigs(folder, is_eukaryote=False, annotation=None):
             has_ends = (gene.has_stop and gene.has_start) or gene.genetic_code.number in (2, 5, 9)
             is_plain = len(gene.segments) == 1 and has_ends and not gene.phase
             if gene.translates and (is_plain or is_eukaryote):
-                fields = (gene.segments, gene.strand, gene.genetic_code, gene.phase, gene.has_start, gene.has_stop)
+                fields = (
+                    gene.segments,
+                    gene.strand,
+                    gene.genetic_code,
+                    gene.phase,
+                    gene.has_start,
+                    gene.has_stop,
+                )
                 genes[fields[:2]] = Gene(*fields)
             else:
                 doubtful += gene.segments
@@ -102,7 +130,9 @@ def large_genomes():
             is_eukaryote = row.get("domain", "Eukaryota") == "Eukaryota"
             contigs = list(read_contigs(DATA / part / row["name"], is_eukaryote).values())
             if is_eukaryote:
-                pieces = [one.cut(at, at + 200_000) for one in contigs for at in range(0, len(one.letters), 200_000)]
+                pieces = [
+                    one.cut(at, at + 200_000) for one in contigs for at in range(0, len(one.letters), 200_000)
+                ]
                 contigs = pieces[:: 1 + sum(len(one.letters) for one in pieces) // EUKARYOTE_BASES]
             genus = (row.get("genus") or row["species"]).removeprefix("Candidatus ").split()[0]
             yield Genome(f"{part}/{row['name']}", RELATIVES.get(genus, genus), contigs)
@@ -113,11 +143,14 @@ def related_groups(contigs, families):
     sketches = []
     for contig in contigs:
         text = contig.letters.tobytes()
-        words = rolling_codes(dna.encode(np.frombuffer(text + dna.reverse_complement(text), np.uint8)) & 3, 20, 2)
+        words = rolling_codes(
+            dna.encode(np.frombuffer(text + dna.reverse_complement(text), np.uint8)) & 3, 20, 2
+        )
         sketches.append(set(words[words % 23 == 1].tolist()))
     links = [
         [
-            len(ours & theirs) > 0.02 * min(len(ours), len(theirs)) or bool(our_family and our_family == their_family)
+            len(ours & theirs) > 0.02 * min(len(ours), len(theirs))
+            or bool(our_family and our_family == their_family)
             for theirs, their_family in zip(sketches, families, strict=True)
         ]
         for ours, our_family in zip(sketches, families, strict=True)
@@ -128,14 +161,22 @@ def related_groups(contigs, families):
 def small_genomes():
     for name in SMALL_SETS:
         contigs = read_contigs(DATA / "small_genomes" / name)
-        members = [row for row in read_tsv(DATA / "small_genomes" / name / "members.tsv") if row["accession"] in contigs]
-        families = [re.search(r"\w+viridae|$", row["lineage"])[0] * (name == "eukaryotic_viruses") for row in members]
+        members = [
+            row
+            for row in read_tsv(DATA / "small_genomes" / name / "members.tsv")
+            if row["accession"] in contigs
+        ]
+        families = [
+            re.search(r"\w+viridae|$", row["lineage"])[0] * (name == "eukaryotic_viruses") for row in members
+        ]
         groups = related_groups([contigs[row["accession"]] for row in members], families)
         for row, group in zip(members, groups, strict=True):
             contig, group = contigs[row["accession"]], f"{name} {group}"
             if name == "mitochondria":
                 group = next(clade for clade in MITOCHONDRIAL_GROUPS if clade in row["lineage"])
-                contig = replace(contig, organism="prokaryote" if contig.code.number == 11 else "mitochondrion")
+                contig = replace(
+                    contig, organism="prokaryote" if contig.code.number == 11 else "mitochondrion"
+                )
             yield Genome(f"{name}/{row['accession']}", group, [contig], name == "mitochondria")
 
 

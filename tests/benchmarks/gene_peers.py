@@ -13,7 +13,9 @@ def as_genes(found):
         is_forward = gene.strand > 0
         has_start, has_stop = (not gene.partial_begin, not gene.partial_end)[:: 1 if is_forward else -1]
         code = GeneticCode.numbered(gene.translation_table)
-        genes.append(Gene(((gene.begin - 1, gene.end),), "+" if is_forward else "-", code, 0, has_start, has_stop))
+        genes.append(
+            Gene(((gene.begin - 1, gene.end),), "+" if is_forward else "-", code, 0, has_start, has_stop)
+        )
     return genes
 
 

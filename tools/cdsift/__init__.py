@@ -7,12 +7,14 @@ from cdsift.core.errors import CdsiftError, InputError, UsageError
 from cdsift.version import __version__
 
 if TYPE_CHECKING:
-    from cdsift.api import Region, scan
     from cdsift.calling.calls import Calls, score, translate
     from cdsift.calling.training.calls import train_frame
+    from cdsift.core.gene import Gene
+    from cdsift.core.genetic_code import GeneticCode
     from cdsift.datasets.calls import fragments, parents, read_sequences, whole_segments
     from cdsift.datasets.labelled_records import Labelled
     from cdsift.evaluation.calls import evaluate, evaluate_genes
+    from cdsift.genes.calls import FoundGenes, Region, find_genes, scan
     from cdsift.models.registry import load_model, save_model
     from cdsift.papers.ami.transformer import ProfileTransformer
     from cdsift.papers.calls import (
@@ -32,6 +34,9 @@ if TYPE_CHECKING:
 __all__ = [
     "Calls",
     "CdsiftError",
+    "FoundGenes",
+    "Gene",
+    "GeneticCode",
     "InputError",
     "Labelled",
     "ProfileTransformer",
@@ -42,6 +47,7 @@ __all__ = [
     "bamm_train",
     "evaluate",
     "evaluate_genes",
+    "find_genes",
     "fragments",
     "gmm_train",
     "load_model",
@@ -64,6 +70,12 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Gene": "core.gene",
+    "GeneticCode": "core.genetic_code",
+    "FoundGenes": "genes.calls",
+    "Region": "genes.calls",
+    "find_genes": "genes.calls",
+    "scan": "genes.calls",
     "Calls": "calling.calls",
     "score": "calling.calls",
     "translate": "calling.calls",
@@ -96,7 +108,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, as every executable imports this package and most need little of it.
     if name not in __all__:
         raise AttributeError(f"module 'cdsift' has no attribute {name!r}")
-    return getattr(import_module(f"cdsift.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"cdsift.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,7 @@
 """The executables. A module a tool: its options, one library call, and the summary."""
 
+import atexit
+import gc
 import os
 
 from cdsift.core import font_cache
@@ -8,5 +10,10 @@ from cdsift.core import font_cache
 # and sums are taken in the same order on any machine size.
 for _variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
     os.environ[_variable] = "1"
+
+# Libraries and annotations make millions of objects that last as long as the job. Searching them for garbage every
+# 700 allocations, and once more on exit, takes up to a sixth of a job.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 font_cache.prepare()

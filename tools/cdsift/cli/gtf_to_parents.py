@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +31,4 @@ def app(
     ] = "default",
 ) -> str:
     """Cut an annotated genome into labelled segments."""
-    # A chromosome's rows are many small objects with no cycles, and searching them often takes a sixth longer.
-    gc.set_threshold(100_000)
     return write_parents(genome, annotation, output, options.words(classes), species, protocol)

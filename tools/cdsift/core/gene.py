@@ -1,5 +1,6 @@
 """A protein-coding gene: what every finder returns, and every writer takes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,6 +38,18 @@ class Gene:
     @property
     def end(self) -> int:
         return self.segments[-1][1]
+
+    @property
+    def confidence(self) -> float:
+        """The probability that the gene is real, from its score."""
+        return 0.5 + 0.5 * math.tanh(self.score / 2)
+
+    @property
+    def partial(self) -> str:
+        """Which ends it lacks: "none", "start", "stop" or "both"."""
+        if self.has_start:
+            return "none" if self.has_stop else "stop"
+        return "start" if self.has_stop else "both"
 
     @property
     def partial_ends(self) -> tuple[bool, bool]:

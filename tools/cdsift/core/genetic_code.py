@@ -37,7 +37,7 @@ def codon_indices(letters: Bytes) -> Bytes:
     first, second, third = bases[0::3], bases[1::3], bases[2::3]
     indices = first << 4 | second << 2 | third
     indices[(first | second | third) >= dna.UNKNOWN] = UNKNOWN_CODON
-    return indices
+    return indices.astype(np.uint8, copy=False)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,5 @@
 """Read a genome together with its annotation, one sequence at a time."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,10 +14,9 @@ from cdsift.datasets.reading_frames import CodingSequence, Translator, bases_aft
 from cdsift.formats.annotation_links import Row, Transcript
 from cdsift.formats.annotations import Annotation, SequenceAnnotation, stated_code
 from cdsift.formats.inputs import PathLike
-from cdsift.formats.records import id_of
+from cdsift.formats.records import id_of, says_circular
 from cdsift.formats.sequences import read_genome
 
-_SAYS_CIRCULAR = re.compile(r"circular=true|topology=circular", re.IGNORECASE)
 _STRAND = attrgetter("strand")
 _NAMES_SHOWN = 3
 # The genome's genetic code is judged from its first sequences, up to either of these.
@@ -131,7 +129,7 @@ def match_annotation(annotation: Annotation, header: str, letters: Bytes) -> Gen
     features = annotation.pop(name)
     if features is None:
         return GenomeSequence(name, header, letters, None)
-    features.is_circular |= bool(_SAYS_CIRCULAR.search(header))
+    features.is_circular |= says_circular(header)
 
     for transcript in features.transcripts:
         for row in transcript.cds + transcript.stop_codons:

@@ -128,6 +128,3 @@ def to_image(figure: Figure, file_format: str = "png") -> bytes:
     buffer = BytesIO()
     figure.savefig(buffer, format=file_format, metadata=_IMAGE_FORMATS[file_format])
     return buffer.getvalue()
-
-
-to_png = to_image

@@ -1,5 +1,6 @@
 """A batch of named sequences, as every sequence reader yields them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,12 @@ from cdsift.core.dna import Sequences
 
 BATCH_BASES = 1 << 21
 """About how much a reader puts in a batch."""
+_CIRCULAR = re.compile(r"circular=(true|y)|topology=circular|\scircular\s*$", re.IGNORECASE)
+
+
+def says_circular(header: str) -> bool:
+    """Whether a FASTA header marks its sequence as circular, as NCBI's submissions and assemblers do."""
+    return bool(_CIRCULAR.search(header))
 
 
 def id_of(header: str) -> str:

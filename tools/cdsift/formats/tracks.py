@@ -4,23 +4,23 @@ import math
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass
-from urllib.parse import quote
 
 import numpy as np
 
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.errors import InputError
+from cdsift.formats.genes import escape_name
 from cdsift.formats.inputs import PathLike, read_lines, wrong_kind
 from cdsift.formats.table_writer import choice_cells, format_rows, number_cells
 
-GFF3_HEADER = b"##gff-version 3\n"
 _STRANDS = (".", "+", "-")
 
 
 def format_bed(
-    names: list[str], starts: Ints, ends: Ints, ids: list[str], probabilities: Floats, strands: Ints
+    names: list[str], starts: Ints, ends: Ints, ids: list[str], scores: Floats, strands: Ints
 ) -> bytes:
-    """BED's score runs from 0 to 1000."""
+    """The score is taken for log odds, and written as 1,000 times the probability."""
+    probabilities = np.exp(-np.logaddexp(0, -scores))
     places = number_cells(np.stack((starts, ends), axis=1))
     return format_rows(
         [names, places, ids, number_cells(1000 * probabilities), choice_cells(strands, _STRANDS)]
@@ -32,19 +32,17 @@ def format_bedgraph(names: list[str], starts: Ints, ends: Ints, scores: Floats) 
 
 
 def format_gff3(
-    names: list[str], starts: Ints, ends: Ints, ids: list[str], scores: Floats, strands: Ints, phases: Ints
+    names: list[str], starts: Ints, ends: Ints, ids: list[str], scores: Floats, strands: Ints
 ) -> bytes:
-    """GFF3 requires a phase of a CDS, so a region with none gets a vaguer type."""
-    escaped = {name: quote(name, safe=".:^*$@!+_?-|") for name in set(names)}
+    """GFF3 requires a phase of a CDS, so these regions get a vaguer type."""
+    escaped = {name: escape_name(name) for name in set(names)}
     return format_rows(
         [
-            [f"{escaped[name]}\tcdsift" for name in names],
-            choice_cells((phases < 0).astype(np.int64), ("CDS", "biological_region")),
+            [f"{escaped[name]}\tcdsift\tbiological_region" for name in names],
             number_cells(np.stack((starts + 1, ends), axis=1)),
             number_cells(scores, 2),
             choice_cells(strands, _STRANDS),
-            choice_cells(phases, ("0", "1", "2", ".")),
-            [f"ID={name}" for name in ids],
+            [f".\tID={name}" for name in ids],
         ]
     )
 

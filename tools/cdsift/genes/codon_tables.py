@@ -1,6 +1,6 @@
 """The words of codons and amino acids by which an open reading frame is judged.
 
-Tables are made for the standard code. Under another, each codon is first replaced by a standard one of the same meaning.
+Tables are made for the standard code. Under another, each codon is first replaced by its standard synonym.
 """
 
 from dataclasses import dataclass
@@ -41,7 +41,9 @@ def standard_synonyms(code: GeneticCode) -> Bytes:
 
 def triplet_mask(codons: tuple[str, ...]) -> Bytes:
     """Return, for each kind of triplet, 1 if it is one of `codons`."""
-    return np.append(codon_mask(codons)[: len(CODONS)], np.zeros(TRIPLET_KINDS - len(CODONS))).astype(np.uint8)
+    return np.append(codon_mask(codons)[: len(CODONS)], np.zeros(TRIPLET_KINDS - len(CODONS))).astype(
+        np.uint8
+    )
 
 
 @dataclass(frozen=True, eq=False)

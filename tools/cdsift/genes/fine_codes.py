@@ -6,7 +6,6 @@ import numpy as np
 
 from cdsift.core import dna
 from cdsift.core.arrays import Bytes, Ints, rolling_codes
-from cdsift.core.gene import Gene
 from cdsift.core.genetic_code import STANDARD, GeneticCode, codon_indices
 from cdsift.genes.codon_tables import MITOCHONDRIAL_WORDS, standard_synonyms
 from cdsift.genes.model import GeneModel
@@ -21,7 +20,9 @@ _MOST_BASES = 300_000
 def protein_words(codons: Bytes, code: GeneticCode) -> Ints:
     """Return the index, in MITOCHONDRIAL_WORDS, of the word of amino acids that starts at each codon."""
     alphabet = MITOCHONDRIAL_WORDS
-    return rolling_codes(alphabet.letters[standard_synonyms(code)[codons]], alphabet.word_length, alphabet.bits)
+    return rolling_codes(
+        alphabet.letters[standard_synonyms(code)[codons]], alphabet.word_length, alphabet.bits
+    )
 
 
 def mitochondrial_code(letters: Bytes, model: GeneModel) -> GeneticCode:
@@ -51,9 +52,9 @@ def mitochondrial_code(letters: Bytes, model: GeneModel) -> GeneticCode:
     return best if is_better else INVERTEBRATE
 
 
-def reads_glycine(genes: Sequence[tuple[Gene, Bytes]], model: GeneModel) -> bool:
-    """Whether genes of code 4, each with its sequence, have the amino acids of real proteins only under code 25."""
-    codons = codon_indices(np.frombuffer(b"".join(gene.cds(letters)[:-3] for gene, letters in genes), np.uint8))
+def reads_glycine(coding_sequences: Sequence[bytes], model: GeneModel) -> bool:
+    """Whether genes that were read by code 4 have the amino acids of real proteins only under code 25."""
+    codons = codon_indices(np.frombuffer(b"".join(cds[:-3] for cds in coding_sequences), np.uint8))
     counts = np.bincount(codons, minlength=65)[:64]
     acids = np.array(list(STANDARD.amino_acids))
     shares = np.exp(model.tables["codon_usage"][0])

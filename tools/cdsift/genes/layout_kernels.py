@@ -84,7 +84,9 @@ def _triplet(first: int, second: int, third: int) -> int:
 
 
 @kernel
-def fill_triplets(bases: Vector[np.uint8], triplets: OutVector[np.uint8], counts: OutMatrix[np.int32]) -> None:
+def fill_triplets(
+    bases: Vector[np.uint8], triplets: OutVector[np.uint8], counts: OutMatrix[np.int32]
+) -> None:
     """Write the triplet that starts at each base, and then the same for the reverse complement.
 
     `counts` gets each block's number of G and C, and of known bases.

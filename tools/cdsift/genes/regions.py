@@ -1,7 +1,7 @@
-"""Coding regions, and how a genome is cut into pieces that are scanned one at a time."""
+"""The regions that sliding windows find, and how a genome is cut into pieces for them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from cdsift.core.arrays import Floats, Ints, Mask, expand
 from cdsift.core.dna import Sequences
 
-_PIECE_BASES, _MARGIN = 600_000, 9000
+_PIECE_BASES = 600_000
+_MARGIN = 9000
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,6 @@ class Regions:
     ends: Ints
     strands: Ints
     """1, -1, or 0 where the model cannot tell."""
-    lanes: Ints
-    """Where its codons' leftmost bases lie, modulo 3; or -1 where the model cannot tell."""
     scores: Floats
 
     def __len__(self) -> int:
@@ -31,19 +30,6 @@ class Regions:
 
     def __getitem__(self, keep: Mask | Ints) -> "Regions":
         return Regions(*(values[keep] for values in vars(self).values()))
-
-    @property
-    def phases(self) -> Ints:
-        """Bases before the first whole codon, on the region's strand."""
-        return np.where(
-            self.lanes < 0,
-            -1,
-            np.where(self.strands < 0, self.ends - self.lanes, self.lanes - self.starts) % 3,
-        )
-
-    def within(self, sequences: Sequences) -> Sequences:
-        offsets = sequences.starts[self.rows]
-        return Sequences(sequences.letters, offsets + self.starts, offsets + self.ends)
 
     @classmethod
     def concatenated(cls, parts: "list[Regions]") -> "Regions":
@@ -55,14 +41,16 @@ class Regions:
     @classmethod
     def joined(cls, parts: "list[Regions]") -> "Regions":
         """Parts in order. A region that the edge of a piece cut in two becomes one again."""
-        rows, starts, ends, strands, lanes, scores = vars(cls.concatenated(parts)).values()
-        is_first = np.ones(len(rows), bool)
+        whole = cls.concatenated(parts)
+        is_first = np.ones(len(whole), bool)
         is_first[1:] = (
-            (starts[1:] != ends[:-1]) | (np.diff(rows) != 0) | (np.diff(strands) != 0) | (np.diff(lanes) != 0)
+            (whole.starts[1:] != whole.ends[:-1]) | (np.diff(whole.rows) != 0) | (np.diff(whole.strands) != 0)
         )
         firsts = np.flatnonzero(is_first)
-        longest, highest = (np.maximum.reduceat(values, firsts) for values in (ends, scores.astype(float)))
-        return cls(rows[firsts], starts[firsts], longest, strands[firsts], lanes[firsts], highest)
+        ends = np.maximum.reduceat(whole.ends, firsts)
+        return replace(
+            whole[firsts], ends=ends, scores=np.maximum.reduceat(whole.scores.astype(float), firsts)
+        )
 
 
 @dataclass(frozen=True)
@@ -81,13 +69,11 @@ class Pieces:
         piece = regions.rows
         starts = np.maximum(regions.starts + self.offsets[piece], self.core_starts[piece])
         ends = np.minimum(regions.ends + self.offsets[piece], self.core_ends[piece])
-        return Regions(self.rows[piece], starts, ends, regions.strands, regions.lanes, regions.scores)[
-            starts < ends
-        ]
+        return Regions(self.rows[piece], starts, ends, regions.strands, regions.scores)[starts < ends]
 
 
 def pieces_of(sequences: Sequences, step: int = 1, window: int = 0) -> Iterator[Pieces]:
-    """A piece of a chromosome at a time, or many contigs. Their edges keep to the lanes and to the steps."""
+    """A piece of a chromosome at a time, or many contigs. Their edges keep to the steps."""
     size, margin = (-(-bases // (3 * step)) * 3 * step for bases in (_PIECE_BASES, _MARGIN + window))
     rows, rank = expand(-(-sequences.lengths // size))
     lengths, firsts = sequences.lengths[rows], sequences.starts[rows]

@@ -1,142 +1,195 @@
-"""coding-scan."""
+"""coding-scan: from a genome's file to the files of its genes."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import BinaryIO
 
 import numpy as np
 
-from cdsift.core import limits
-from cdsift.core.dna import Sequences
-from cdsift.core.errors import InputError, UsageError
+from cdsift.core.errors import UsageError
 from cdsift.core.wording import counted
+from cdsift.formats import genes as gene_files
 from cdsift.formats import tracks
 from cdsift.formats.inputs import PathLike, rereadable
 from cdsift.formats.outputs import Outputs
 from cdsift.formats.records import Records
 from cdsift.formats.sequences import read_genome_batches
+from cdsift.genes.blocks import blocks_of
+from cdsift.genes.finder import Findings, GeneFinder, ScannedSequence
+from cdsift.genes.locus import LocusPlot
 from cdsift.genes.regions import Regions
-from cdsift.genes.scanner import Scanner, ScanSettings
-from cdsift.models.interface import probability
-from cdsift.models.registry import BUNDLED, load_model
-
-_MOST_BYTES_KEPT = 70_000_000
-_PLOTTED_BY_DEFAULT = 20_000
+from cdsift.genes.settings import GeneFinderSettings
+from cdsift.genes.spliced_fit import SplicedFinder
+from cdsift.genes.windows import WindowScanner
+from cdsift.models.registry import bundled_model, load_model
 
 
 @dataclass(frozen=True)
-class ScanOutputs:
-    regions: PathLike
+class ScanFiles:
+    """What a scan writes. Any one is enough."""
+
     gff: PathLike | None = None
+    regions: PathLike | None = None
+    proteins: PathLike | None = None
+    cds: PathLike | None = None
     track: PathLike | None = None
     plot: PathLike | None = None
+    fit: PathLike | None = None
+
+
+@dataclass(frozen=True)
+class ScanJob:
+    genome: PathLike
+    outputs: ScanFiles
+    settings: GeneFinderSettings = GeneFinderSettings()
+    fit: PathLike | None = None
+    """From an earlier scan of the same genome."""
+    model: PathLike | None = None
+    """With one, the scan is by sliding windows, and gives regions in place of genes."""
+    window: int | None = None
+    step: int | None = None
     locus: str | None = None
     """For the plot: NAME or NAME:START-END. By default, the start of the first sequence."""
+    annotation: PathLike | None = None
+    """Its genes are drawn in the plot too."""
 
-    def plotted(self) -> tuple[str | None, int, int]:
-        match = re.fullmatch(r"(.+):([\d,]{1,20})-([\d,]{1,20})", self.locus or "")
-        if not match:
-            return self.locus, 0, _PLOTTED_BY_DEFAULT
-        start, end = (int("0" + number.replace(",", "")) for number in match.groups()[1:])
-        limits.require_within("the length of the locus", end - start + 1, 2, limits.MAX_PLOTTED_BASES)
-        return match[1], max(start - 1, 0), end
-
-
-class _ScanJob:
-    def __init__(self, scanner: Scanner, wanted: ScanOutputs, streams: dict[str, BinaryIO]) -> None:
-        self.scanner, self.streams, self.plotted = scanner, streams, wanted.plotted()
-        self.regions = self.coding_bases = self.bases = 0
-
-    def scan(self, records: Records) -> None:
-        names, parts = np.array(records.ids, object), []
-        for regions, cells in self.scanner.scan(records.sequences, "track" in self.streams):
-            parts.append(regions)
-            if cells:
-                cells = cells[~np.isnan(cells.scores)]
-                self.streams["track"].write(
-                    tracks.format_bedgraph(names[cells.rows].tolist(), cells.starts, cells.ends, cells.scores)
-                )
-        found = Regions.joined(parts)
-        ids = [f"coding_{self.regions + number + 1}" for number in range(len(found))]
-        places = names[found.rows].tolist(), found.starts, found.ends, ids
-        self.streams["regions"].write(tracks.format_bed(*places, probability(found.scores), found.strands))
-        if "gff" in self.streams:
-            self.streams["gff"].write(tracks.format_gff3(*places, found.scores, found.strands, found.phases))
-        if "plot" in self.streams and self.plotted[0] in (None, *names):
-            self._plot(records, found)
-        self.regions += len(found)
-        self.coding_bases += int((found.ends - found.starts).sum())
-        self.bases += int(records.sequences.lengths.sum())
-
-    def _plot(self, records: Records, found: Regions) -> None:
-        from cdsift.genes.locus import draw_locus  # loads matplotlib
-
-        name, start, end = self.plotted
-        row = records.ids.index(name) if name else 0
-        (letters,) = records.sequences[row : row + 1]
-        if start >= (end := min(end, len(letters))):
-            raise InputError(
-                f"the locus starts past the end of {records.ids[row]}, which has {len(letters):,} bases"
+    def __post_init__(self) -> None:
+        outputs = self.outputs
+        if not any(vars(outputs).values()):
+            raise UsageError("name a file to write, as with -o genes.gff3 or --proteins proteins.faa")
+        if (self.locus or self.annotation) and not outputs.plot:
+            raise UsageError("--locus and --annotation need --plot")
+        if (self.fit or outputs.fit) and not self.settings.adapt:
+            raise UsageError("--no-adapt uses no fit; drop it, or --fit and --write-fit")
+        settings = self.settings
+        for_genes = (
+            outputs.proteins,
+            outputs.cds,
+            outputs.fit,
+            self.fit,
+            settings.genetic_code,
+            settings.circular,
+        )
+        if self.model and (any(for_genes) or settings.organism != "auto"):
+            raise UsageError(
+                "--model scans by sliding windows, which find no genes; drop it to use --proteins, --cds, --organism, "
+                "--genetic-code, --circular or a fit"
             )
-        shown = Sequences(letters, np.array([start]), np.array([end]))
-        cells = Regions.concatenated(
-            [cells for _, cells in self.scanner.scan(shown, with_track=True) if cells]
-        )
-        cells.starts[:] += start
-        cells.ends[:] += start
-        within = found[(found.rows == row) & (found.ends > start) & (found.starts < end)]
-        self.streams.pop("plot").write(draw_locus(records.ids[row], start, end, within, cells))
 
 
-class _Genome:
-    """Iterates over the batches of a file, which is read only once if it is small."""
-
-    def __init__(self, path: PathLike) -> None:
-        self._path = path
-        self._batches: list[Records] = []
-
-    def __iter__(self) -> Iterator[Records]:
-        if self._batches:
-            yield from self._batches
-            return
-        kept: list[Records] = []
-        size = 0
-        for records in read_genome_batches(self._path):
-            size += len(records.sequences.letters) + 100 * len(records)
-            kept = [*kept, records] if size <= _MOST_BYTES_KEPT else []
-            yield records
-            del records  # before the next chromosome is read
-        self._batches = kept
+def _format_gff3(scanned: Sequence[ScannedSequence]) -> bytes:
+    return f"# {Findings().add(scanned)}\n".encode() + gene_files.format_gff3(scanned)
 
 
-def write_scan(
-    genome: PathLike, wanted: ScanOutputs, model_path: PathLike | None, settings: ScanSettings
+GENE_FORMATS: dict[str, Callable[[Sequence[ScannedSequence]], bytes]] = {
+    "gff": _format_gff3,
+    "regions": gene_files.format_bed,
+    "proteins": gene_files.format_proteins,
+    "cds": gene_files.format_cds,
+}
+
+
+def _write_track(stream: BinaryIO, names: list[str], cells: Regions) -> None:
+    cells = cells[~np.isnan(cells.scores)]
+    rows = [names[row] for row in cells.rows.tolist()]
+    stream.write(tracks.format_bedgraph(rows, cells.starts, cells.ends, cells.scores))
+
+
+def _write_regions(
+    batches: Iterable[Records], scanner: WindowScanner, streams: dict[str, BinaryIO], plot: LocusPlot | None
 ) -> str:
-    if wanted.locus and not wanted.plot:
-        raise UsageError("--locus needs --plot")
-    wanted.plotted()
-    model = load_model(model_path or BUNDLED)
-    reads_twice = settings.adapt and model.finds_stretches
-    with Outputs([genome, model_path]) as outputs, ExitStack() as copies:
-        paths = {name: getattr(wanted, name) for name in ("regions", "gff", "track", "plot")}
-        streams = {name: outputs.open(path) for name, path in paths.items() if path}
-        if wanted.gff:
-            streams["gff"].write(tracks.GFF3_HEADER)
-        batches = (
-            _Genome(copies.enter_context(rereadable(genome))) if reads_twice else read_genome_batches(genome)
+    count = coding_bases = bases = 0
+    for records in batches:
+        names = records.ids
+        parts = []
+        for regions, cells in scanner.scan(records.sequences):
+            parts.append(regions)
+            if "track" in streams:
+                _write_track(streams["track"], names, cells)
+        found = Regions.joined(parts)
+        ids = [f"coding_{count + number + 1}" for number in range(len(found))]
+        columns = (
+            [names[row] for row in found.rows.tolist()],
+            found.starts,
+            found.ends,
+            ids,
+            found.scores,
+            found.strands,
         )
-        job = _ScanJob(
-            Scanner.prepare(model, map(attrgetter("sequences"), batches), settings),
-            wanted,
-            streams,
-        )
-        for records in batches:
-            job.scan(records)
-            del records  # before the next chromosome is read
-        if "plot" in streams:
-            raise InputError(f"there is no sequence {job.plotted[0] or ''} to plot", genome)
-    share = job.coding_bases / max(job.bases, 1)
-    return f"{counted(job.regions, 'coding region')}, {job.coding_bases:,} of {job.bases:,} bp ({share:.1%})"
+        for name, format_regions in (("regions", tracks.format_bed), ("gff", tracks.format_gff3)):
+            if name in streams:
+                streams[name].write(format_regions(*columns))
+        if plot and plot.name in names:
+            row = names.index(plot.name)
+            (letters,) = records.sequences[row : row + 1]
+            streams["plot"].write(plot.draw(letters, found[found.rows == row], scanner))
+        count += len(found)
+        coding_bases += int((found.ends - found.starts).sum())
+        bases += int(records.sequences.lengths.sum())
+        del records  # before the next chromosome is read
+    return f"{counted(count, 'coding region')}, {coding_bases:,} of {bases:,} bp ({coding_bases / max(bases, 1):.1%})"
+
+
+def _write_genes(
+    blocks: Iterator[Records],
+    finder: GeneFinder,
+    scanner: WindowScanner | None,
+    streams: dict[str, BinaryIO],
+    plot: LocusPlot | None,
+) -> str:
+    findings = Findings()
+    for block in blocks:
+        for scanned in finder.scan(block):
+            findings.add(scanned)
+            for name in GENE_FORMATS.keys() & streams:
+                streams[name].write(GENE_FORMATS[name](scanned))
+            if plot and scanner and (shown := [one for one in scanned if one.name == plot.name]):
+                streams["plot"].write(plot.draw(shown[0].letters, shown[0].genes, scanner))
+        if scanner and "track" in streams:
+            names = block.ids
+            for _, cells in scanner.scan(block.sequences, smoothed=False):
+                _write_track(streams["track"], names, cells)
+        del block, scanned  # before the next chromosome is read
+    return str(findings)
+
+
+def _fit_only(blocks: Iterator[Records], finder: GeneFinder) -> str:
+    for block in blocks:
+        finder.fit(block)
+        if finder.spliced.is_fitted:
+            return "fitted to a eukaryote"
+    return "there is no eukaryote to fit to, so each block of contigs will fit itself"
+
+
+def write_scan(job: ScanJob) -> str:
+    """Scan a genome, write the job's files, and return a summary.
+
+    Raises InputError if a file cannot be read or the locus is not in the genome, and UsageError for a bad window.
+    """
+    settings = job.settings
+    scanner = None
+    if job.model or job.outputs.track or job.outputs.plot:
+        model = load_model(job.model) if job.model else bundled_model()
+        scanner = WindowScanner.of(model, job.window, job.step, settings.strand, settings.threads)
+    with Outputs([job.genome, job.model, job.fit, job.annotation]) as outputs, ExitStack() as copies:
+        streams = {name: outputs.open(path) for name, path in vars(job.outputs).items() if path}
+        genome = job.genome
+        plot = None
+        if job.outputs.plot:
+            genome = copies.enter_context(rereadable(genome))
+            plot = LocusPlot.checked(job.outputs.plot, job.locus, genome, job.annotation)
+        if "gff" in streams:
+            streams["gff"].write(gene_files.GFF3_HEADER)
+        if job.model and scanner:
+            return _write_regions(read_genome_batches(genome), scanner, streams, plot)
+
+        blocks = blocks_of(read_genome_batches(genome, keep_case=True))
+        finder = GeneFinder(settings, SplicedFinder.read(job.fit) if job.fit else None)
+        if streams.keys() == {"fit"}:
+            summary = _fit_only(blocks, finder)
+        else:
+            summary = _write_genes(blocks, finder, scanner, streams, plot)
+        if "fit" in streams:
+            streams["fit"].write(finder.spliced.format())
+    return summary

@@ -17,7 +17,14 @@ from cdsift.core.genetic_code import CODONS, STANDARD, UNKNOWN_CODON
 from cdsift.core.parallel import map_threads
 from cdsift.genes import survey_kernels as kernels
 from cdsift.genes.bins import REVERSE_TETRAMER, bin_contigs
-from cdsift.genes.codon_tables import GC_LEVELS, MITOCHONDRIAL_WORDS, NEUTRAL_CODON, gc_levels, standard_synonyms, triplet_mask
+from cdsift.genes.codon_tables import (
+    GC_LEVELS,
+    MITOCHONDRIAL_WORDS,
+    NEUTRAL_CODON,
+    gc_levels,
+    standard_synonyms,
+    triplet_mask,
+)
 from cdsift.genes.fine_codes import INVERTEBRATE
 from cdsift.genes.layout import Cuts, Layout, canonical_strands
 from cdsift.genes.layout_kernels import TRIPLET_KINDS
@@ -137,7 +144,9 @@ def survey_evidence(sums: Floats, tetramers: Ints) -> dict[str, Floats]:
     pairs = tetramers.reshape(-1, 4, 4, 16).sum(axis=3) + 4.0
     singles = pairs.sum(axis=2)
     size = singles.sum(axis=1, keepdims=True)
-    pair_biases = np.log(pairs * size[:, :, None] / (singles[:, :, None] * singles[:, None, :])).reshape(-1, 16)
+    pair_biases = np.log(pairs * size[:, :, None] / (singles[:, :, None] * singles[:, None, :])).reshape(
+        -1, 16
+    )
     counts = sums[:, 2:]
     leanings = sums[:, :2] / (counts[:, [kernels.WITHIN_SURE]] + 100)
     rates = np.sqrt(counts / (counts[:, [kernels.WITHIN_LIKELY]] + 100))
@@ -159,7 +168,10 @@ def expected_shares(settings: GeneSettings) -> Floats:
 def _log_likelihoods(sums: Floats, tetramers: Ints, lengths: Ints, model: GeneModel) -> Floats:
     """By sequence and kind."""
     settings = model.settings
-    outputs = {name: model.networks[name].outputs(inputs) for name, inputs in survey_evidence(sums, tetramers).items()}
+    outputs = {
+        name: model.networks[name].outputs(inputs)
+        for name, inputs in survey_evidence(sums, tetramers).items()
+    }
     # Species differ more than those of the training set show, so a short contig may not overrule its neighbours.
     most = settings.surest_organism * np.sqrt(np.minimum(lengths / settings.survey_window, 1))[:, None] + 2
     eukaryotic = most * np.tanh(np.diff(outputs["organism"]) / most)
@@ -184,7 +196,9 @@ def _pooled(likelihoods: Floats, lengths: Ints, bins: Ints, settings: GeneSettin
         votes = weights * odds / odds.sum(axis=1, keepdims=True)
         by_bin = np.array([np.bincount(bins, column) for column in votes.T]).T
         assembly = shares(votes.sum(axis=0) - votes, expected)
-        priors = shares(by_bin[bins] - votes, (1 - settings.foreign_share) * assembly + settings.foreign_share * expected)
+        priors = shares(
+            by_bin[bins] - votes, (1 - settings.foreign_share) * assembly + settings.foreign_share * expected
+        )
     return odds
 
 
@@ -204,7 +218,9 @@ class Survey:
         return np.array([kind.code_number for kind in KINDS])[self.kinds]
 
 
-def survey(sequences: Sequences, allowed: Mask, model: GeneModel, pool: bool = True, threads: int = 1) -> Survey:
+def survey(
+    sequences: Sequences, allowed: Mask, model: GeneModel, pool: bool = True, threads: int = 1
+) -> Survey:
     """Give each sequence the likeliest of the `allowed` KINDS. Without `pool`, each is judged alone."""
     settings = model.settings
     sums, tetramers = measure_contigs(sequences, model, threads)
@@ -212,7 +228,9 @@ def survey(sequences: Sequences, allowed: Mask, model: GeneModel, pool: bool = T
     outputs[:, ~allowed] += _IMPOSSIBLE
     likelihoods = np.exp(outputs - outputs.max(axis=1, keepdims=True))
     if not pool:
-        return Survey((likelihoods * expected_shares(settings)).argmax(axis=1), np.zeros(len(sequences), np.int64))
+        return Survey(
+            (likelihoods * expected_shares(settings)).argmax(axis=1), np.zeros(len(sequences), np.int64)
+        )
     bins = bin_contigs(tetramers, settings)
     kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
     return Survey(kinds, np.unique(bins * len(KINDS) + kinds, return_inverse=True)[1])

@@ -29,12 +29,6 @@ def require_model_name(name: str | None) -> None:
         raise UsageError("a model's name cannot hold '@', which parts it from the species in tables")
 
 
-def probability(log_odds: Floats) -> Floats:
-    """For the old scan's BED scores only."""
-    odds = np.exp(np.minimum(log_odds, 50))
-    return odds / (odds + (1 - 0.03) + 0.03 * odds)
-
-
 @dataclass(frozen=True)
 class Training:
     """What a model was trained on."""

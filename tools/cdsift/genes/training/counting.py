@@ -62,7 +62,9 @@ def _pair_counts(genome: Genome, settings: GeneSettings) -> Floats:
         classes[(layout.triplets[:-3] | layout.triplets[3:]) >= len(CODONS)] = _UNUSED
         levels = gc_levels(layout.local_gc(settings.gc_reach)).astype(np.int32).repeat(BLOCK)[:-3]
         codons = standard_synonyms(contig.code)[layout.triplets].astype(np.int32)
-        cells.append((levels + np.int32(len(GC_LEVELS)) * classes) * CODON_PAIRS + (codons[:-3] << 6 | codons[3:]))
+        cells.append(
+            (levels + np.int32(len(GC_LEVELS)) * classes) * CODON_PAIRS + (codons[:-3] << 6 | codons[3:])
+        )
     counts += np.bincount(np.concatenate(cells), minlength=len(counts))
     by_class = counts.reshape(_UNUSED + 1, len(GC_LEVELS), 64, 64)[:_UNUSED]
     return by_class * min(1, _MOST_BASES / (3 * by_class[_CODING].sum() + 1))
@@ -105,7 +107,9 @@ def _mitochondrial_odds(genomes: Sequence[Genome]) -> Floats:
     """Mitochondria share their amino acids but not their codons, so these are scored against chance alone."""
     counts = np.zeros((_ACIDS.max() + 1,) * 2)
     for members in _by_group(genomes).values():
-        acids = _ACIDS[np.concatenate(_coding_codons(contig for genome in members for contig in genome.contigs))]
+        acids = _ACIDS[
+            np.concatenate(_coding_codons(contig for genome in members for contig in genome.contigs))
+        ]
         np.add.at(counts, (acids[:-1], acids[1:]), min(1, 8000 / len(acids)))
     singles = (counts.sum(axis=0) + 0.01) / counts.sum()
     following = (counts + 300 * singles) / (counts.sum(axis=1, keepdims=True) + 300)
@@ -117,7 +121,9 @@ def _mitochondrial_odds(genomes: Sequence[Genome]) -> Floats:
     tables = []
     for gc in GC_LEVELS:
         tilted = following * np.sqrt(by_chance(gc) / by_chance(0.33))  # proteins follow GC content half way
-        tables.append(np.log(tilted / tilted.sum(axis=1, keepdims=True) / by_chance(gc))[np.ix_(_ACIDS, _ACIDS)])
+        tables.append(
+            np.log(tilted / tilted.sum(axis=1, keepdims=True) / by_chance(gc))[np.ix_(_ACIDS, _ACIDS)]
+        )
     return np.reshape(tables, (len(GC_LEVELS), CODON_PAIRS))
 
 
@@ -142,7 +148,9 @@ def _protein_tables(genomes: Sequence[Genome]) -> dict[str, Floats]:
         true = np.concatenate(_coding_codons(genome.contigs))
         text = np.frombuffer("".join(CODONS).encode(), np.uint8).reshape(-1, 3)[true].ravel()
         opposite = np.frombuffer(dna.reverse_complement(text.tobytes()), np.uint8)
-        shifted = [own[first:] for own, first in ((text, 1), (text, 2), (opposite, 0), (opposite, 1), (opposite, 2))]
+        shifted = [
+            own[first:] for own, first in ((text, 1), (text, 2), (opposite, 0), (opposite, 1), (opposite, 2))
+        ]
         wrong = np.concatenate([codon_indices(own) for own in shifted])
         weight = min(1, _MOST_BASES / len(text))
         usage += weight * np.bincount(true, minlength=64)
@@ -151,7 +159,9 @@ def _protein_tables(genomes: Sequence[Genome]) -> dict[str, Floats]:
                 words = rolling_codes(alphabet.letters[codons], alphabet.word_length, alphabet.bits)
                 counts[name][side] += weight * np.bincount(words, minlength=alphabet.size)
     tables = {
-        name: (_last_letter_gains(counts[name][0], alphabet) - _last_letter_gains(counts[name][1], alphabet))[None]
+        name: (_last_letter_gains(counts[name][0], alphabet) - _last_letter_gains(counts[name][1], alphabet))[
+            None
+        ]
         for name, alphabet in PROTEIN_ALPHABETS.items()
     }
     return tables | {"codon_usage": np.log((usage + 1) / usage.sum())[None]}
@@ -163,7 +173,10 @@ def ribosome_pairings() -> Floats:
     run = best = np.zeros(len(words))
     for place, wanted in enumerate(_SHINE_DALGARNO):
         # G pairs with C more strongly than A with U, and weakly with U.
-        gains = [(3 if base == "G" else 2) if base == wanted else 0 if wanted + base == "AG" else -4 for base in dna.BASES]
+        gains = [
+            (3 if base == "G" else 2) if base == wanted else 0 if wanted + base == "AG" else -4
+            for base in dna.BASES
+        ]
         run = np.maximum(run + np.take(gains, words >> 2 * (len(_SHINE_DALGARNO) - 1 - place) & 3), 0)
         best = np.maximum(best, run)
     return (best - 6).clip(0, PAIRING_LEVELS - 1)
@@ -183,7 +196,8 @@ def count_tables(genomes: Sequence[Genome], settings: GeneSettings) -> dict[str,
         for organism in ("prokaryote", "eukaryote", "mitochondrion")
     )
     counts, eukaryotic_counts = (
-        np.sum([_pair_counts(genome, settings) for genome in own], axis=0) for own in (prokaryotes, eukaryotes)
+        np.sum([_pair_counts(genome, settings) for genome in own], axis=0)
+        for own in (prokaryotes, eukaryotes)
     )
     eukaryotic_codons, eukaryotic_acids = _leanings(eukaryotic_counts, counts)
 
@@ -200,7 +214,9 @@ def count_tables(genomes: Sequence[Genome], settings: GeneSettings) -> dict[str,
         "eukaryotic_amino_acids": eukaryotic_acids,
         **_protein_tables(prokaryotes),
     }
-    rounded = {name: table.clip(-8, 8).astype(np.float16).astype(np.float32) for name, table in tables.items()}
+    rounded = {
+        name: table.clip(-8, 8).astype(np.float16).astype(np.float32) for name, table in tables.items()
+    }
     return rounded | {"ribosome_pairings": ribosome_pairings()}
 
 
@@ -208,7 +224,12 @@ def ribosomal_words(genomes: Sequence[Genome]) -> Ints:
     """Return the words that the ribosomal RNA of two groups or more has, on both strands."""
     by_group = []
     for members in _by_group(genomes).values():
-        genes = [one.letters[slice(*span)].tobytes() for each in members for one in each.contigs for span in one.ribosomal_rna]
+        genes = [
+            one.letters[slice(*span)].tobytes()
+            for each in members
+            for one in each.contigs
+            for span in one.ribosomal_rna
+        ]
         text = b"N".join(genes) + b"N" * RNA_WORD
         bases = dna.encode(np.frombuffer(text + dna.reverse_complement(text), np.uint8))
         is_known = rolling_codes(bases == dna.UNKNOWN, RNA_WORD, 0) == 0
@@ -221,12 +242,16 @@ def ribosomal_words(genomes: Sequence[Genome]) -> Ints:
 def mitochondrial_words(genomes: Sequence[Genome]) -> Ints:
     """Return the words of amino acids that the proteins of two groups of mitochondria or more have."""
     by_group = [
-        np.unique(protein_words(np.concatenate(_coding_codons(c for one in members for c in one.contigs)), STANDARD))
+        np.unique(
+            protein_words(np.concatenate(_coding_codons(c for one in members for c in one.contigs)), STANDARD)
+        )
         for members in _by_group(genomes).values()
     ]
     words = _shared(by_group)
     alphabet = MITOCHONDRIAL_WORDS
-    letters = np.sort(words[:, None] >> alphabet.bits * np.arange(alphabet.word_length) & (1 << alphabet.bits) - 1)
+    letters = np.sort(
+        words[:, None] >> alphabet.bits * np.arange(alphabet.word_length) & (1 << alphabet.bits) - 1
+    )
     # Words of a few amino acids, such as FFLFF, turn up in any DNA that is rich in T.
     return words[(np.diff(letters) > 0).sum(axis=1) >= 3]
 

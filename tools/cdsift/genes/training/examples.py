@@ -111,7 +111,9 @@ def excerpt(genome: Genome, bases: int, random: np.random.Generator) -> Contig:
 
 
 def recoded_at_random(contig: Contig, code_number: int, random: np.random.Generator) -> Contig:
-    return contig.recoded(GeneticCode.numbered(code_number), random.uniform(0.35 if code_number == 4 else 0.15, 0.95), random)
+    return contig.recoded(
+        GeneticCode.numbered(code_number), random.uniform(0.35 if code_number == 4 else 0.15, 0.95), random
+    )
 
 
 def assemblies(genomes: Sequence[Genome], random: np.random.Generator) -> Iterator[Assembly]:
@@ -129,7 +131,9 @@ def assemblies(genomes: Sequence[Genome], random: np.random.Generator) -> Iterat
     for species in (1, 1, 2, 3, 5, 8, 12, 20, 30, 50):
         for adapt, bases in ((True, 6_000_000), (random.random() < 0.5, 1_000_000)):
             chosen = random.permutation(len(cells))[:species]
-            excerpts = [excerpt(cells[index], min(bases // len(chosen), 1_500_000), random) for index in chosen]
+            excerpts = [
+                excerpt(cells[index], min(bases // len(chosen), 1_500_000), random) for index in chosen
+            ]
             yield Assembly([part for one in excerpts for part in one.shredded(250, 12_000, random)], adapt)
     whole = [contig for genome in small for contig in genome.contigs]
     yield Assembly(whole)

@@ -45,7 +45,12 @@ class Contig:
             if left < end and right > start
         ]
         return replace(
-            self, letters=self.letters[start:end], genes=genes, doubtful=doubtful, ribosomal_rna=[], is_circular=False
+            self,
+            letters=self.letters[start:end],
+            genes=genes,
+            doubtful=doubtful,
+            ribosomal_rna=[],
+            is_circular=False,
         )
 
     def shredded(self, shortest: int, longest: int, random: np.random.Generator) -> Iterator["Contig"]:
@@ -64,7 +69,9 @@ class Contig:
         is_synonym = codon_mask(self.code.codons_of(code.translate(freed[0])))
         for gene in self.genes:
             direction = 1 if gene.strand == "+" else -1
-            places = np.concatenate([np.arange(*segment) for segment in gene.segments])[::direction] % len(letters)
+            places = np.concatenate([np.arange(*segment) for segment in gene.segments])[::direction] % len(
+                letters
+            )
             codons = codon_indices(np.frombuffer(gene.cds(letters), np.uint8))
             changed = np.flatnonzero(is_synonym[codons] & (random.random(len(codons)) < share))
             replacements = random.choice(new_codons, len(changed))
@@ -73,7 +80,9 @@ class Contig:
                 replacements = np.append(replacements, CODONS.index(code.stops[0]))
             text = _CODON_LETTERS[replacements].tobytes()
             text = text if direction > 0 else dna.reverse_complement(text)[::-1]
-            letters[places[(gene.phase + 3 * changed[:, None] + np.arange(3)).ravel()]] = np.frombuffer(text, np.uint8)
+            letters[places[(gene.phase + 3 * changed[:, None] + np.arange(3)).ravel()]] = np.frombuffer(
+                text, np.uint8
+            )
         genes = [replace(gene, genetic_code=code) for gene in self.genes]
         # A change to one gene can break another that overlaps it.
         is_whole = [_is_whole(gene, letters) for gene in genes]

@@ -65,14 +65,24 @@ class _Perceptron(torch.nn.Module):
 
 
 def _descend(
-    groups: list[dict[str, object]], count: int, batch: int, epochs: int, seed: int, step: Callable[[Ints], None]
+    groups: list[dict[str, object]],
+    count: int,
+    batch: int,
+    epochs: int,
+    seed: int,
+    step: Callable[[Ints], None],
 ) -> None:
     """Call `step`, which leaves gradients, on shuffled batches of `count` examples."""
     random = np.random.default_rng(seed)
     steps = epochs * -(-count // batch)
     optimiser = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 0.006, total_steps=steps + 20, pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
+        optimiser,
+        0.006,
+        total_steps=steps + 20,
+        pct_start=0.1,
+        anneal_strategy="linear",
+        cycle_momentum=False,
     )
 
     def batches() -> Iterator[Ints]:
@@ -92,7 +102,9 @@ def _begin(seed: int) -> None:
     torch.manual_seed(seed)
 
 
-def _frame_loss(outputs: torch.Tensor, frame_of_start: Ints, is_gene: Ints, true_starts: Ints) -> torch.Tensor:
+def _frame_loss(
+    outputs: torch.Tensor, frame_of_start: Ints, is_gene: Ints, true_starts: Ints
+) -> torch.Tensor:
     """The counterpart of `Verdicts.of`: a softmax over each frame's starts, which weighs their odds of a gene."""
     frames = torch.from_numpy(frame_of_start)
     zeros = torch.zeros(len(is_gene))
@@ -100,13 +112,17 @@ def _frame_loss(outputs: torch.Tensor, frame_of_start: Ints, is_gene: Ints, true
     ranks = ranks - zeros.scatter_reduce(0, frames, ranks.detach(), "amax", include_self=False)[frames]
     log_shares = ranks - zeros.index_add(0, frames, ranks.exp()).log()[frames]
     gene_odds = zeros.index_add(0, frames, log_shares.exp().detach() * outputs[:, 1])
-    gene_loss = functional.binary_cross_entropy_with_logits(gene_odds, torch.tensor(is_gene).float(), reduction="sum")
+    gene_loss = functional.binary_cross_entropy_with_logits(
+        gene_odds, torch.tensor(is_gene).float(), reduction="sum"
+    )
     # Annotations have some wrong starts, so no one example may cost much.
     start_loss = -(log_shares[true_starts].exp() + 0.01).log().sum()
     return (gene_loss + _START_WEIGHT * start_loss) / len(is_gene)
 
 
-def fit_frames(examples: FrameExamples, hidden: Sequence[int], epochs: int, seed: int) -> tuple[Network, Floats]:
+def fit_frames(
+    examples: FrameExamples, hidden: Sequence[int], epochs: int, seed: int
+) -> tuple[Network, Floats]:
     """Return a network that judges starts and genes, and the weights of the start words if the examples have any."""
     _begin(seed)
     words = examples.words
@@ -124,7 +140,9 @@ def fit_frames(examples: FrameExamples, hidden: Sequence[int], epochs: int, seed
             # As a sparse matrix, this is several times quicker than PyTorch's embeddings.
             own = words.take(rows, axis=0).ravel()
             row_starts = np.arange(0, len(own) + 1, words.shape[1], dtype=np.int32)
-            present = csr_array((np.ones(len(own), np.float32), own, row_starts), (len(rows), len(word_weights)))
+            present = csr_array(
+                (np.ones(len(own), np.float32), own, row_starts), (len(rows), len(word_weights))
+            )
             signals = torch.tensor(present @ word_weights.detach().numpy(), requires_grad=True)
             inputs = torch.cat((inputs, signals), dim=1)
         has_start = examples.true_starts[frames] != IGNORED

@@ -58,7 +58,9 @@ def _survey_examples(
     starts = chosen.starts + random.integers(chosen.lengths - lengths + 1)
     if kind.organism == "mitochondrion":  # a new one has fewer of the known words than those that gave them
         words = model.mitochondrial_words
-        model = replace(model, mitochondrial_words=words[random.random(len(words)) < random.uniform(0.3, 0.9)])
+        model = replace(
+            model, mitochondrial_words=words[random.random(len(words)) < random.uniform(0.3, 0.9)]
+        )
     return survey_evidence(*measure_contigs(Sequences(sources.letters, starts, starts + lengths), model))
 
 
@@ -104,7 +106,9 @@ def with_survey(model: GeneModel, genomes: Sequence[Genome], seed: int) -> GeneM
                 inputs[name].append(examples[name])
                 classes[name] += [answer] * len(examples[name])
     networks = {
-        name: fit_classifier(np.vstack(inputs[name]), np.array(classes[name]), hidden=(32, 16), epochs=30, seed=seed)
+        name: fit_classifier(
+            np.vstack(inputs[name]), np.array(classes[name]), hidden=(32, 16), epochs=30, seed=seed
+        )
         for name in inputs
     }
     return replace(model, networks=model.networks | networks)
@@ -114,7 +118,9 @@ def with_draft(model: GeneModel, made: Sequence[Assembly], seed: int) -> GeneMod
     examples = FrameExamples.joined([part for one in made for part in _draft_examples(one, model)])
     network, word_weights = fit_frames(examples, hidden=(48, 24), epochs=3, seed=seed)
     return replace(
-        model, networks=model.networks | {"draft": network}, tables=model.tables | {"start_words": word_weights}
+        model,
+        networks=model.networks | {"draft": network},
+        tables=model.tables | {"start_words": word_weights},
     )
 
 

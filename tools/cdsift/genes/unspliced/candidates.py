@@ -37,7 +37,9 @@ class Batch:
         numbers, piece_codes = np.unique(code_numbers, return_inverse=True)
         block_gc = layout.local_gc(model.settings.gc_reach)
         block_strands = np.searchsorted(layout.strand_ends[:-1], np.arange(len(block_gc)) * BLOCK, "right")
-        block_tables = gc_levels(block_gc) + len(GC_LEVELS) * is_mitochondrial[layout.strand_pieces[block_strands]]
+        block_tables = (
+            gc_levels(block_gc) + len(GC_LEVELS) * is_mitochondrial[layout.strand_pieces[block_strands]]
+        )
         codes = [GeneticCode.numbered(number) for number in numbers.tolist()]
         return cls(layout, codes, piece_codes[layout.strand_pieces], block_gc, block_tables.astype(np.uint8))
 
@@ -115,7 +117,12 @@ class Candidates:
         frames = counts > 0
         firsts = np.append(0, np.cumsum(counts[frames]))
         return Candidates(
-            self.batch, self.strands[frames], self.openings[frames], self.ends[frames], firsts, self.starts[keep]
+            self.batch,
+            self.strands[frames],
+            self.openings[frames],
+            self.ends[frames],
+            firsts,
+            self.starts[keep],
         )
 
 
@@ -146,4 +153,6 @@ def find_candidates(batch: Batch, model: GeneModel) -> tuple[Candidates, Floats]
     )
     strands, openings, ends, start_ends = frames[:count].T.copy()
     firsts = np.append(0, start_ends)
-    return Candidates(batch, strands, openings, ends, firsts, starts[: firsts[-1]].copy()), scores[: firsts[-1]]
+    return Candidates(batch, strands, openings, ends, firsts, starts[: firsts[-1]].copy()), scores[
+        : firsts[-1]
+    ]

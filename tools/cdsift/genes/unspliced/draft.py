@@ -64,7 +64,9 @@ def make_draft(candidates: Candidates, scores: Floats, model: GeneModel) -> Draf
     outputs = model.networks["draft"].outputs(np.hstack((own, neighbours, signals)))
     verdicts = Verdicts.of(candidates, outputs)
     weakest = model.settings.weakest_draft
-    keep = (verdicts.gene_odds[candidates.frame_of_start] > weakest) & (verdicts.start_shares > np.exp(weakest))
+    keep = (verdicts.gene_odds[candidates.frame_of_start] > weakest) & (
+        verdicts.start_shares > np.exp(weakest)
+    )
     if not keep.any():
         return None
     kept = candidates.with_starts(keep)
@@ -72,5 +74,11 @@ def make_draft(candidates: Candidates, scores: Floats, model: GeneModel) -> Draf
     is_false = ~keep & is_frame_kept[candidates.frame_of_start] & ~candidates.is_at_edge
     false_frames = np.cumsum(is_frame_kept)[candidates.frame_of_start[is_false]] - 1
     return Draft(
-        kept, Verdicts.of(kept, outputs[keep]), own[keep], words[keep], signals[keep], words[is_false], false_frames
+        kept,
+        Verdicts.of(kept, outputs[keep]),
+        own[keep],
+        words[keep],
+        signals[keep],
+        words[is_false],
+        false_frames,
     )

@@ -43,7 +43,9 @@ class FrameCodons:
         origins = candidates.starts[candidates.firsts[:-1]] - 3 * FLANK
         offsets = np.append(0, np.cumsum((candidates.ends - origins) // 3))
         codons = np.empty(offsets[-1], np.uint8)
-        frame_kernels.copy_codons(batch.layout.triplets, batch.synonyms, candidates.codes, origins, offsets, codons)
+        frame_kernels.copy_codons(
+            batch.layout.triplets, batch.synonyms, candidates.codes, origins, offsets, codons
+        )
         return cls(candidates, codons, offsets, (candidates.starts - origins[candidates.frame_of_start]) // 3)
 
     def scores(self, tables: list[tuple[Alphabet, Floats, Ints]]) -> Floats:
@@ -132,7 +134,9 @@ def shape_evidence(candidates: Candidates) -> Floats:
 
 def start_words(candidates: Candidates, model: GeneModel) -> Ints:
     words = np.empty((len(candidates.starts), start_kernels.START_WORDS), np.uint16)
-    start_kernels.list_start_words(candidates.batch.layout.triplets, candidates.starts, model.ribosome_pairings, words)
+    start_kernels.list_start_words(
+        candidates.batch.layout.triplets, candidates.starts, model.ribosome_pairings, words
+    )
     return words
 
 
@@ -144,7 +148,9 @@ def signal_evidence(words: Ints, model: GeneModel) -> Floats:
     return out
 
 
-def choose_neighbours(candidates: Candidates, best_starts: Ints, scores: Floats, weakest: float, model: GeneModel) -> Ints:
+def choose_neighbours(
+    candidates: Candidates, best_starts: Ints, scores: Floats, weakest: float, model: GeneModel
+) -> Ints:
     """Return the frames that stand for the genes so far: the best ones that hardly overlap. `scores` are by frame."""
     frames = np.flatnonzero(scores > weakest)
     frames = frames[np.argsort(-scores[frames], kind="stable")]

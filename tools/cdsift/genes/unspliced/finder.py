@@ -122,7 +122,9 @@ def _genes_of(contigs: Contigs, candidates: Candidates, verdicts: Verdicts) -> I
         yield row, Gene(((left, right),), "+" if forward else "-", codes[code], 0, has_start, has_stop, score)
 
 
-def find_unspliced_genes(contigs: Contigs, model: GeneModel, adapt: bool = True, threads: int = 1) -> list[list[Gene]]:
+def find_unspliced_genes(
+    contigs: Contigs, model: GeneModel, adapt: bool = True, threads: int = 1
+) -> list[list[Gene]]:
     """Return each sequence's genes, from left to right. Without `adapt`, no sequence's depend on another."""
     genes: list[list[Gene]] = [[] for _ in range(len(contigs.sequences))]
     drafts = contigs.drafts(model, threads)
@@ -131,7 +133,9 @@ def find_unspliced_genes(contigs: Contigs, model: GeneModel, adapt: bool = True,
     fit = GenomeFit.learn(drafts if adapt else [], contigs.bins, model, threads)
 
     def judge(draft: Draft) -> Verdicts:
-        return Verdicts.of(draft.candidates, model.networks["final"].outputs(final_evidence(draft, fit, model)))
+        return Verdicts.of(
+            draft.candidates, model.networks["final"].outputs(final_evidence(draft, fit, model))
+        )
 
     for draft, verdicts in zip(drafts, map_threads(judge, drafts, threads), strict=True):
         for row, gene in _genes_of(contigs, draft.candidates, verdicts):

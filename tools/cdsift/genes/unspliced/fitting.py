@@ -17,7 +17,13 @@ from cdsift.genes.model import GeneModel, GeneSettings
 from cdsift.genes.unspliced import frame_kernels, start_kernels
 from cdsift.genes.unspliced.draft import Draft
 from cdsift.genes.unspliced.evidence import FrameCodons
-from cdsift.genes.unspliced.start_kernels import FIRST_PAIRING_COLUMN, NO_WORD, PENTAMER_OFFSETS, START_WORDS, TRIPLET_OFFSETS
+from cdsift.genes.unspliced.start_kernels import (
+    FIRST_PAIRING_COLUMN,
+    NO_WORD,
+    PENTAMER_OFFSETS,
+    START_WORDS,
+    TRIPLET_OFFSETS,
+)
 
 _FOLDS = 4
 """A start is scored by the signals of the genes in the other folds, or it would vouch for itself."""
@@ -68,7 +74,14 @@ def _count_codon_pairs(sequence_bins: Ints, bin_count: int, examples: _Examples)
     count = partial(frame_kernels.count_pairs, layout.triplets, batch.synonyms)
     count(candidates.codes[genes], starts + 3, candidates.ends[genes], 3, examples.bins[genes], counts[0])
     # Every second position is plenty, and meets each frame equally often.
-    count(batch.strand_codes, layout.strand_starts, layout.strand_ends, 2, sequence_bins[layout.strand_rows], counts[1])
+    count(
+        batch.strand_codes,
+        layout.strand_starts,
+        layout.strand_ends,
+        2,
+        sequence_bins[layout.strand_rows],
+        counts[1],
+    )
     return counts
 
 
@@ -81,7 +94,9 @@ def _codon_pair_odds(counts: Ints, settings: GeneSettings) -> Floats:
 
     background = shares(anywhere.sum(axis=1, keepdims=True), np.full(64, 1 / 64, np.float32), 64)
     usage = shares(coding.sum(axis=1, keepdims=True), background, settings.codon_prior)
-    odds = shares(coding, usage, settings.codon_pair_prior) / shares(anywhere, background, settings.codon_pair_prior)
+    odds = shares(coding, usage, settings.codon_pair_prior) / shares(
+        anywhere, background, settings.codon_pair_prior
+    )
     return np.log(odds).reshape(-1, CODON_PAIRS)
 
 
@@ -120,7 +135,9 @@ def _habit_totals(bin_count: int, examples: _Examples) -> Floats:
     starts = draft.verdicts.best_starts
     is_counted = examples.is_sure * ~draft.candidates.is_at_edge[starts]
     lengths = draft.candidates.ends - draft.candidates.starts[starts]
-    values = np.column_stack((is_counted, examples.is_sure * lengths, is_counted[:, None] * draft.signals[starts]))
+    values = np.column_stack(
+        (is_counted, examples.is_sure * lengths, is_counted[:, None] * draft.signals[starts])
+    )
     return np.array([np.bincount(examples.bins, column, bin_count) for column in values.T]).T
 
 
@@ -135,7 +152,9 @@ class GenomeFit:
     """How many genes it has, how densely they lie, and the mean of their starts' general signals."""
 
     @classmethod
-    def learn(cls, drafts: Sequence[Draft], sequence_bins: Ints, model: GeneModel, threads: int) -> "GenomeFit":
+    def learn(
+        cls, drafts: Sequence[Draft], sequence_bins: Ints, model: GeneModel, threads: int
+    ) -> "GenomeFit":
         """With no drafts, the fit says nothing, and the final network falls back on what all genomes share."""
         settings = model.settings
         bin_count = int(sequence_bins.max()) + 1
@@ -148,11 +167,15 @@ class GenomeFit:
         for examples in batches:
             frames = examples.draft.false_frames
             shares = np.outer(examples.is_sure[frames], (0, 1))
-            start_kernels.count_words(examples.draft.false_words, examples.tables_of(frames), shares, surely_false)
+            start_kernels.count_words(
+                examples.draft.false_words, examples.tables_of(frames), shares, surely_false
+            )
         start_odds = None
         for _ in range(settings.start_rounds):
             counts = surely_false.copy()
-            weighed = map_threads(partial(_start_shares, start_odds, settings.start_signal_weight), batches, threads)
+            weighed = map_threads(
+                partial(_start_shares, start_odds, settings.start_signal_weight), batches, threads
+            )
             for examples, shares in zip(batches, weighed, strict=True):
                 start_kernels.count_words(examples.draft.start_words, examples.start_tables, shares, counts)
             start_odds = _start_odds(counts, settings)
@@ -164,8 +187,12 @@ class GenomeFit:
         )
         genes, coding_bases, signals = totals[:, :1], totals[:, 1:2], totals[:, 2:]
         bases = pair_counts[1].sum(axis=1, keepdims=True)
-        habits = np.hstack((np.log1p(np.minimum(genes, 3000)), coding_bases / (bases + 1000), signals / (genes + 3)))
-        return cls(sequence_bins, _codon_pair_odds(pair_counts, settings), start_odds, habits.astype(np.float32))
+        habits = np.hstack(
+            (np.log1p(np.minimum(genes, 3000)), coding_bases / (bases + 1000), signals / (genes + 3))
+        )
+        return cls(
+            sequence_bins, _codon_pair_odds(pair_counts, settings), start_odds, habits.astype(np.float32)
+        )
 
     def evidence(self, draft: Draft, model: GeneModel) -> Floats:
         """Return what the fit says of each start of a draft."""
@@ -175,4 +202,6 @@ class GenomeFit:
         total = signals.sum(axis=1)
         behind_best = total - total[candidates.best_starts(total)][candidates.frame_of_start]
         codons = FrameCodons.of(candidates).scores([(PAIRS_OF_CODONS, self.pair_odds, examples.bins)])
-        return np.column_stack((codons, signals, behind_best, self.habits[examples.bins[candidates.frame_of_start]]))
+        return np.column_stack(
+            (codons, signals, behind_best, self.habits[examples.bins[candidates.frame_of_start]])
+        )

@@ -29,13 +29,17 @@ def _margin(letters: Bytes, boundary: int, direction: int, code: GeneticCode) ->
     """How far to go from a boundary, to the left (-1) or the right (1), on a sequence taken as circular."""
     reach = _CONTEXT
     while reach < len(letters):
-        if _closes_every_frame(letters.take(boundary + np.arange(reach) + min(direction, 0) * reach, mode="wrap"), code):
+        if _closes_every_frame(
+            letters.take(boundary + np.arange(reach) + min(direction, 0) * reach, mode="wrap"), code
+        ):
             break
         reach *= 2
     return min(reach + _CONTEXT, len(letters) + 100)
 
 
-def with_margins(cores: Cuts, sequences: Sequences, is_reversed: Mask, is_circular: Mask, code_numbers: Ints) -> Cuts:
+def with_margins(
+    cores: Cuts, sequences: Sequences, is_reversed: Mask, is_circular: Mask, code_numbers: Ints
+) -> Cuts:
     """Return the same pieces, widened wherever their sequence goes on."""
     lengths = sequences.lengths[cores.rows]
     wraps = is_circular[cores.rows]

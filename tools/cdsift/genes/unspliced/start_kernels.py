@@ -26,7 +26,12 @@ _STRAND_REACH = 4
 
 
 @kernel
-def list_start_words(triplets: Vector[np.uint8], starts: Vector[np.int64], pairings: Vector[np.uint8], words: OutMatrix[np.uint16]) -> None:
+def list_start_words(
+    triplets: Vector[np.uint8],
+    starts: Vector[np.int64],
+    pairings: Vector[np.uint8],
+    words: OutMatrix[np.uint16],
+) -> None:
     """Write the index of each of the START_WORDS words around each start. Each offset or band has its own indices.
 
     They are triplets, pentamers, the level of `pairings` at each offset, and the best such level with its offset.
@@ -72,7 +77,10 @@ def sum_weights(words: Matrix[np.uint16], weights: Matrix[np.float32], out: OutM
 
 @kernel
 def count_words(
-    words: Matrix[np.uint16], tables: Vector[np.int64], shares: Matrix[np.float32], counts: OutCube[np.float32]
+    words: Matrix[np.uint16],
+    tables: Vector[np.int64],
+    shares: Matrix[np.float32],
+    counts: OutCube[np.float32],
 ) -> None:
     """Add each start's two `shares`, of being true and of being false, to its words in its table."""
     for row in range(len(words)):
@@ -104,7 +112,11 @@ def sum_odds(
 
 @kernel
 def choose_apart(
-    starts: Vector[np.int64], ends: Vector[np.int64], size: int, longest_overlap: int, is_kept: OutVector[np.bool_]
+    starts: Vector[np.int64],
+    ends: Vector[np.int64],
+    size: int,
+    longest_overlap: int,
+    is_kept: OutVector[np.bool_],
 ) -> None:
     """Keep each span in turn, unless those kept before it cover too much of it on either strand."""
     is_covered = np.zeros(size // 2, np.uint8)

@@ -1,0 +1,46 @@
+"""Regroup a genome's sequences into the blocks that are scanned together."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from cdsift.core.dna import Sequences
+from cdsift.formats.records import Records
+
+BLOCK_BASES = 16_000_000
+"""More than any prokaryote has. Blocks end where `cdsift split --bases` would, so its chunks can be scanned apart."""
+
+
+def _joined(parts: list[Records]) -> Records:
+    """Empties `parts`, so that their memory is free once they are copied."""
+    if len(parts) == 1:
+        return parts.pop()
+    headers = [header for part in parts for header in part.headers]
+    pieces = [part.sequences.packed() for part in parts]
+    parts.clear()
+    lengths = np.concatenate([piece.lengths for piece in pieces])
+    ends = np.cumsum(lengths)
+    masks = [piece.is_lower for piece in pieces if piece.is_lower is not None]
+    letters = np.concatenate([piece.letters for piece in pieces])
+    return Records(
+        headers, Sequences(letters, ends - lengths, ends, np.concatenate(masks) if masks else None)
+    )
+
+
+def blocks_of(batches: Iterable[Records]) -> Iterator[Records]:
+    """Yield the same records in order. A block ends with the record that brings it to BLOCK_BASES."""
+    parts: list[Records] = []
+    room = BLOCK_BASES
+    for rest in batches:
+        while len(rest):
+            totals = np.cumsum(rest.sequences.lengths)
+            count = min(int(np.searchsorted(totals, room)) + 1, len(rest))
+            parts.append(Records(rest.headers[:count], rest.sequences[:count].trimmed()))
+            rest = Records(rest.headers[count:], rest.sequences[count:])
+            room -= int(totals[count - 1])
+            if room <= 0:
+                room = BLOCK_BASES
+                yield _joined(parts)
+        del rest  # or a chromosome would stay in memory while the next is read
+    if parts:
+        yield _joined(parts)

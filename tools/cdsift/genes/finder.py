@@ -1,0 +1,181 @@
+"""Find the genes of an assembly: survey its contigs, and give each to the finder that suits it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cdsift.core.arrays import Ints, Mask
+from cdsift.core.dna import Sequences
+from cdsift.core.gene import Gene
+from cdsift.core.wording import counted
+from cdsift.formats.genes import SequenceGenes
+from cdsift.formats.records import Records, says_circular
+from cdsift.genes import fine_codes
+from cdsift.genes.model import GeneModel, bundled_gene_model
+from cdsift.genes.settings import GeneFinderSettings
+from cdsift.genes.spliced_fit import SplicedFinder
+from cdsift.genes.survey import KINDS, Kind, Survey, survey
+from cdsift.genes.unspliced.finder import Contigs, find_unspliced_genes
+
+_MOST_CONTIGS = 40_000
+"""More are scanned in turns, which bounds the memory."""
+_SHOWN_ORGANISMS = {"prokaryote": "prokaryote or virus"}
+_MOST_KINDS_SHOWN = 6
+
+
+def _allowed_kinds(settings: GeneFinderSettings) -> Mask:
+    """Which of KINDS a contig may be. An assembly of either organism may hold a mitochondrion."""
+    code = settings.genetic_code
+    organisms = {"prokaryote", "eukaryote"} if settings.organism == "auto" else {str(settings.organism)}
+    if code is None or code is fine_codes.MYCOPLASMA:
+        organisms.add("mitochondrion")
+    elif "Mitochondrial" in code.name:
+        organisms = {"mitochondrion"}
+    return np.array([kind.organism in organisms for kind in KINDS])
+
+
+@dataclass
+class Findings:
+    """What a scan learned, by kind of organism and genetic code."""
+
+    sequences: Counter[Kind] = field(default_factory=Counter)
+    bases: Counter[Kind] = field(default_factory=Counter)
+    genes: int = 0
+    partial_genes: int = 0
+    coding_bases: int = 0
+
+    def add(self, scanned: Iterable["ScannedSequence"]) -> "Findings":
+        for one in scanned:
+            self.sequences[one.kind] += 1
+            self.bases[one.kind] += len(one.letters)
+            self.genes += len(one.genes)
+            covered_to = 0
+            for gene in one.genes:
+                self.partial_genes += not (gene.has_start and gene.has_stop)
+                for start, end in gene.segments:  # where genes overlap, a base counts once
+                    self.coding_bases += max(end - max(start, covered_to), 0)
+                    covered_to = max(covered_to, end)
+        return self
+
+    def __str__(self) -> str:
+        bases = sum(self.bases.values())
+        if not bases:
+            return "0 genes: there is no sequence to scan"
+        kinds = []
+        for kind, size in self.bases.most_common(_MOST_KINDS_SHOWN):
+            share = (
+                f" ({counted(self.sequences[kind], 'sequence')}, {size:,} bp)" if len(self.bases) > 1 else ""
+            )
+            kinds.append(
+                f"{_SHOWN_ORGANISMS.get(kind.organism, kind.organism)}, genetic code {kind.code_number}{share}"
+            )
+        if len(self.bases) > _MOST_KINDS_SHOWN:
+            kinds.append("and others")
+        density = (
+            f"{1e6 * self.genes / bases:,.0f} genes a Mb, {min(self.coding_bases / bases, 1):.1%} coding"
+        )
+        genes = f"{counted(self.genes, 'gene')} ({self.partial_genes:,} partial)"
+        return f"{genes} in {bases:,} bp, {density}; {'; '.join(kinds)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScannedSequence(SequenceGenes):
+    kind: Kind
+
+
+class GeneFinder:
+    """Scans an assembly a block of contigs at a time. Contigs learn from the others of their block."""
+
+    def __init__(
+        self,
+        settings: GeneFinderSettings,
+        spliced: SplicedFinder | None = None,
+        model: GeneModel | None = None,
+    ) -> None:
+        """`spliced` may have been fitted to the genome already. If not, the first eukaryotic contigs fit it."""
+        self.settings = settings
+        self.spliced = spliced or SplicedFinder()
+        self._model = model or bundled_gene_model()
+
+    def fit(self, block: Records) -> None:
+        """Fit the spliced finder as `scan` would, if this block is the first with a eukaryotic contig."""
+        for records in block.split(_MOST_CONTIGS):
+            self._survey(records.sequences)
+
+    def scan(self, block: Records) -> Iterator[list[ScannedSequence]]:
+        """Yield the sequences of a block with their genes, in order, some thousands at a time."""
+        return map(self._scan, block.split(_MOST_CONTIGS))
+
+    def _survey(self, sequences: Sequences) -> tuple[Survey, Ints]:
+        """Return the survey and each contig's genetic code."""
+        settings = self.settings
+        found = survey(sequences, _allowed_kinds(settings), self._model, settings.adapt, settings.threads)
+        if settings.genetic_code:
+            numbers = np.full(len(sequences), settings.genetic_code.number)
+        else:
+            numbers = found.code_numbers
+            rows = np.flatnonzero(found.is_organism("mitochondrion"))
+            numbers[rows] = [
+                fine_codes.mitochondrial_code(one, self._model).number for one in sequences[rows]
+            ]
+        is_eukaryotic = found.is_organism("eukaryote")
+        if settings.adapt and is_eukaryotic.any():
+            self.spliced.fit_once(sequences[is_eukaryotic], numbers[is_eukaryotic], settings.threads)
+        return found, numbers
+
+    def _scan(self, records: Records) -> list[ScannedSequence]:
+        settings = self.settings
+        sequences = records.sequences
+        found, numbers = self._survey(sequences)
+        is_spliced = found.is_organism("eukaryote")
+        is_mitochondrial = found.is_organism("mitochondrion")
+        is_circular = (
+            np.array([settings.circular or says_circular(header) for header in records.headers]) & ~is_spliced
+        )
+
+        rows = np.flatnonzero(~is_spliced)
+        contigs = Contigs(
+            sequences[rows], is_circular[rows], numbers[rows], is_mitochondrial[rows], found.bins[rows]
+        )
+        unspliced = find_unspliced_genes(contigs, self._model, settings.adapt, settings.threads)
+        genes = dict(zip(rows.tolist(), unspliced, strict=True))
+        rows = np.flatnonzero(is_spliced)
+        spliced = self.spliced.find_genes(sequences[rows], numbers[rows], settings.threads)
+        genes.update(zip(rows.tolist(), spliced, strict=True))
+
+        if settings.genetic_code is None:
+            rows = np.flatnonzero((numbers == fine_codes.MYCOPLASMA.number) & ~is_mitochondrial)
+            for members in _grouped(rows, found.bins[rows] if settings.adapt else rows):
+                self._choose_between_4_and_25(sequences, members, genes, numbers)
+        if settings.strand == "forward":
+            genes = {row: [gene for gene in own if gene.strand == "+"] for row, own in genes.items()}
+        columns = zip(
+            records.ids, sequences, is_circular.tolist(), found.kinds.tolist(), numbers.tolist(), strict=True
+        )
+        return [
+            ScannedSequence(name, letters, genes[row], circular, kind=Kind(KINDS[kind].organism, number))
+            for row, (name, letters, circular, kind, number) in enumerate(columns)
+        ]
+
+    def _choose_between_4_and_25(
+        self, sequences: Sequences, rows: list[int], genes: dict[int, list[Gene]], numbers: Ints
+    ) -> None:
+        coding = [
+            gene.cds(letters)
+            for row, letters in zip(rows, sequences[np.array(rows)], strict=True)
+            for gene in genes[row]
+        ]
+        if fine_codes.reads_glycine(coding, self._model):
+            code = fine_codes.GRACILIBACTERIA
+            numbers[rows] = code.number
+            for row in rows:
+                genes[row] = [replace(gene, genetic_code=code) for gene in genes[row]]
+
+
+def _grouped(rows: Ints, keys: Ints) -> Iterable[list[int]]:
+    groups = defaultdict(list)
+    for row, key in zip(rows.tolist(), keys.tolist(), strict=True):
+        groups[key].append(row)
+    return groups.values()

@@ -1,1 +1,0 @@
-"""The coding regions of genomes with introns."""

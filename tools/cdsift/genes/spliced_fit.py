@@ -1,0 +1,94 @@
+"""The finder of eukaryotic genes, fitted once to an assembly and then applied to all of it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cdsift.core.arrays import Ints, expand
+from cdsift.core.dna import Sequences
+from cdsift.core.errors import InputError
+from cdsift.core.gene import Gene
+from cdsift.core.genetic_code import GeneticCode
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.model_file import format_document, parse_document
+from cdsift.genes.layout import canonical_strands
+
+if TYPE_CHECKING:
+    from cdsift.genes.eukaryotes import GenomeFit
+
+_SAMPLE_BASES = 4_000_000
+_PIECE_BASES = 200_000
+_KIND = "genome-fit"
+
+
+def _sample(sequences: Sequences) -> Sequences:
+    """Pieces from all over the sequences, the same whichever strand of each is given."""
+    if sequences.lengths.sum() <= _SAMPLE_BASES:
+        return sequences
+    counts = -(-sequences.lengths // _PIECE_BASES)
+    rows, rank = expand(counts)
+    lengths = sequences.lengths[rows]
+    starts = lengths * rank // counts[rows]
+    ends = lengths * (rank + 1) // counts[rows]
+    is_reversed = canonical_strands(sequences)[rows]
+    offsets = sequences.starts[rows] + np.where(is_reversed, lengths - ends, starts)
+    pieces = Sequences(sequences.letters, offsets, offsets + ends - starts, sequences.is_lower)
+    wanted = len(pieces) * _SAMPLE_BASES // int(pieces.lengths.sum())
+    return pieces[(2 * np.arange(wanted) + 1) * len(pieces) // (2 * wanted)]
+
+
+class SplicedFinder:
+    """It imports the eukaryotes' finder only when there is one to scan, as that loads ONNX Runtime."""
+
+    def __init__(self, fits: "dict[int, GenomeFit] | None" = None) -> None:
+        self._fits = fits or {}
+        """By genetic code. Contigs of any other code are scanned with no fit."""
+
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self._fits)
+
+    def fit_once(self, sequences: Sequences, code_numbers: Ints, threads: int) -> None:
+        """Fit to those of the sequences that have the commonest code, unless it is fitted already."""
+        if self.is_fitted:
+            return
+        from cdsift.genes.eukaryotes import fit_to_genome
+
+        number = int(np.bincount(code_numbers, sequences.lengths + 1).argmax())
+        sample = _sample(sequences[code_numbers == number])
+        self._fits[number] = fit_to_genome(sample, GeneticCode.numbered(number), threads)
+
+    def find_genes(self, sequences: Sequences, code_numbers: Ints, threads: int) -> list[list[Gene]]:
+        """Return each sequence's genes."""
+        genes: dict[int, list[Gene]] = {}
+        for number in np.unique(code_numbers).tolist():
+            from cdsift.genes.eukaryotes import GenomeFit, find_spliced_genes
+
+            rows = np.flatnonzero(code_numbers == number)
+            fit = self._fits.get(number) or GenomeFit.unfitted()
+            found = find_spliced_genes(
+                sequences[rows], sequences.is_lower, GeneticCode.numbered(number), fit, threads
+            )
+            genes.update(zip(rows.tolist(), found, strict=True))
+        return [genes[row] for row in range(len(sequences))]
+
+    def format(self) -> bytes:
+        """Return the fit as JSON, from which `read` gives exactly the same genes."""
+        return format_document(
+            {"kind": _KIND, "fits": {str(code): fit.to_document() for code, fit in self._fits.items()}}
+        )
+
+    @classmethod
+    def read(cls, path: PathLike) -> "SplicedFinder":
+        """Raises InputError if the file is damaged or of another kind."""
+        from cdsift.genes.eukaryotes import GenomeFit
+
+        document = parse_document(path)
+        if document.get("kind") != _KIND:
+            raise InputError("this is not a fit, as coding-scan --write-fit writes one", path)
+        try:
+            return cls(
+                {int(number): GenomeFit.from_document(fit) for number, fit in document["fits"].items()}
+            )
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise InputError(f"the fit is damaged: {error}", path) from error
