@@ -15,6 +15,7 @@ BLOCK = 64
 """GC content is counted in blocks of this many bases."""
 RNA_WORD = 15
 """The length of the words by which ribosomal RNA is known."""
+RNA_SLOTS = 1 << 17
 
 _CODES = dna.encode(np.arange(256, dtype=np.uint8)).copy()
 _UNKNOWN = dna.UNKNOWN
@@ -112,23 +113,22 @@ def fill_triplets(
         counts[1, block] = known
 
 
-@kernel
-def find_words(
-    bases: Vector[np.uint8], sieve: Vector[np.bool_], words: Vector[np.int64], found: OutVector[np.int64]
-) -> int:
-    """List where each of the sorted `words` ends, and return how many there are.
+@inlined
+def word_slot(word: int) -> int:
+    """Where a word of ribosomal RNA is kept, among RNA_SLOTS."""
+    return (word ^ word >> 12) & (RNA_SLOTS - 1)
 
-    `sieve` says, by a word's last bases, whether it may be among them. It spares most positions the search.
-    """
+
+@kernel
+def find_words(bases: Vector[np.uint8], slots: Vector[np.int32], found: OutVector[np.int64]) -> int:
+    """List where each word that is in its slot ends, and return how many there are."""
     count = 0
     word = 0
     for index in range(len(bases)):
         word = (word << 2 | bases[index] & 3) & (4**RNA_WORD - 1)
-        if sieve[np.uint64(word & (len(sieve) - 1))]:
-            place = np.searchsorted(words, word)
-            if place < len(words) and words[place] == word and count < len(found):
-                found[count] = index + 1
-                count += 1
+        if slots[np.uint64(word_slot(word))] == word:
+            found[count] = index + 1
+            count += 1
     return count
 
 

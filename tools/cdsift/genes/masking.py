@@ -1,5 +1,7 @@
 """Find what holds open reading frames but no gene: ribosomal RNA, and CRISPR arrays."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cdsift.core.arrays import Bytes, Ints
@@ -17,10 +19,18 @@ def _runs(starts: Ints, ends: Ints, widest_gap: int, fewest: int) -> Ints:
     return np.column_stack((starts[firsts], ends[lasts]))[lasts - firsts + 1 >= fewest]
 
 
+@lru_cache(maxsize=1)
+def _rna_slots(model: GeneModel) -> Ints:
+    """A word that loses its slot to another is not missed, as a gene has hundreds."""
+    slots = np.full(kernels.RNA_SLOTS, -1, np.int32)
+    slots[kernels.word_slot(model.rna_words)] = model.rna_words  # type: ignore[arg-type]
+    return slots
+
+
 def ribosomal_rna(bases: Bytes, piece_starts: Ints, model: GeneModel) -> Ints:
     """Return the stretches that are dense in words which the ribosomal RNA of many genera shares."""
     found = np.empty(len(bases), np.int64)
-    ends = found[: kernels.find_words(bases, model.rna_sieve, model.rna_words, found)]
+    ends = found[: kernels.find_words(bases, _rna_slots(model), found)]
     # Overlapping words are one piece of evidence, and a match of a single word is often chance.
     matches = _runs(ends - RNA_WORD, ends, 0, model.settings.rna_words_in_a_match)
     pieces = np.searchsorted(piece_starts, matches[:, 0], "right")

@@ -7,10 +7,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from cdsift.core.arrays import Bytes, Floats, Ints, Mask
+from cdsift.core.arrays import Bytes, Floats, Ints
 
 BUNDLED = Path(__file__).parent.parent / "resources" / "genes.npz"
-_SIEVE_SIZE = 4**10
 
 
 @dataclass(frozen=True)
@@ -114,12 +113,6 @@ class GeneModel:
     """Sorted codes of words of ribosomal RNA, on either strand."""
     mitochondrial_words: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """Sorted codes of words of the proteins that mitochondria encode."""
-
-    @cached_property
-    def rna_sieve(self) -> Mask:
-        sieve = np.zeros(_SIEVE_SIZE, bool)
-        sieve[self.rna_words % _SIEVE_SIZE] = True
-        return sieve
 
     @cached_property
     def ribosome_pairings(self) -> Bytes:

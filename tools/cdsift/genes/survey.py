@@ -31,7 +31,7 @@ from cdsift.genes.layout_kernels import TRIPLET_KINDS
 from cdsift.genes.model import GeneModel, GeneSettings
 
 Organism = Literal["prokaryote", "eukaryote", "mitochondrion"]
-"""A prokaryote also stands for all else that has unspliced genes and no code of its own: viruses, plastids, plasmids."""
+"""A prokaryote also stands for all else whose genes are packed like its own: viruses, plastids and plasmids."""
 
 
 class Kind(NamedTuple):

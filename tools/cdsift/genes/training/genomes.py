@@ -34,7 +34,7 @@ class Contig:
     has_true_starts: bool = True
 
     def cut(self, start: int, end: int) -> "Contig":
-        """Return a part of it. An unspliced gene that the cut runs through becomes partial, and a spliced one is lost."""
+        """Return a part of it. An unspliced gene that is cut becomes partial, and a spliced one is lost."""
         first = bisect_left(self.genes, start - 100_000, key=lambda gene: gene.start)
         last = bisect_left(self.genes, end, key=lambda gene: gene.start)
         parts = [_cut_gene(gene, start, end) for gene in self.genes[first:last] if gene.end > start]

@@ -37,7 +37,8 @@ _PART_ENDS = np.array(
         START_WORDS,
     ]
 )
-"""Words are summed apart for: far upstream, near upstream, the start codon, downstream, promoter, binding site, pairings and the best pairing."""
+"""Words are summed apart for: far upstream, near upstream, the start codon, downstream, promoter,
+binding site, pairings and the best pairing."""
 
 
 @dataclass(frozen=True)

@@ -143,8 +143,8 @@ def describe_neighbours(
 ) -> None:
     """Write NEIGHBOUR_MEASURES of how each start's gene would lie among the others, from `column` on.
 
-    A row of `genes` has a start, an end, and the gene's frame, or -1 if it lies on the opposite strand. They are sorted,
-    and those beside strand i are rows `strand_genes[i]` to `strand_genes[i + 1]`.
+    A row of `genes` has a start, an end, and the gene's frame, or -1 if it lies on the opposite strand.
+    They are sorted, and those beside strand i are rows `strand_genes[i]` to `strand_genes[i + 1]`.
     """
     gene_starts = genes[:, 0].copy()
     for frame in range(len(frame_ends)):
