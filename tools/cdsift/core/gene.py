@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from cdsift.core import dna
 from cdsift.core.arrays import Bytes
 from cdsift.core.dna import Sequences
@@ -60,6 +62,8 @@ class Gene:
 
     def phases(self) -> list[int]:
         """Return, for each of `segments`, the bases before its first whole codon, as in GFF3."""
+        if len(self.segments) == 1:
+            return [self.phase]
         direction = 1 if self.strand == "+" else -1
         phases = []
         phase = self.phase
@@ -70,11 +74,12 @@ class Gene:
 
     def cds(self, letters: Bytes) -> bytes:
         """Return its whole codons in reading order, cut from the letters of the sequence that it lies on."""
-        size = len(letters)
-        joined = b"".join(
-            letters[start:end].tobytes() + letters[max(start - size, 0) : max(end - size, 0)].tobytes()
-            for start, end in self.segments
-        )
+        joined = b""
+        for start, end in self.segments:
+            is_wrapped = end > len(letters)
+            joined += (
+                letters.take(range(start, end), mode="wrap") if is_wrapped else letters[start:end]
+            ).tobytes()
         in_reading_order = joined if self.strand == "+" else dna.reverse_complement(joined)
         return in_reading_order[self.phase : len(joined) - (len(joined) - self.phase) % 3]
 
@@ -86,7 +91,9 @@ def translate_genes(genes: Sequence[Gene], coding_sequences: Sequence[bytes]) ->
         rows_by_code[gene.genetic_code.number].append(row)
     proteins = [""] * len(genes)
     for rows in rows_by_code.values():
-        texts = genes[rows[0]].genetic_code.translate_all(Sequences.of(coding_sequences[row] for row in rows))
+        own = [coding_sequences[row] for row in rows]
+        joined = Sequences.joined(b"".join(own), np.array([len(cds) for cds in own]))
+        texts = genes[rows[0]].genetic_code.translate_all(joined)
         for row, text in zip(rows, texts, strict=True):
             without_stop = text[:-1] if genes[row].has_stop else text
             proteins[row] = "M" + without_stop[1:] if genes[row].has_start else without_stop

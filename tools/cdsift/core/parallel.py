@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -40,6 +41,30 @@ def _end_with(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=watch, daemon=True).start()
+
+
+def map_behind(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """Like `map`, one call at a time. With two threads or more, each call runs while the next item is being made."""
+    if threads == 1:
+        yield from map(function, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    # A thread that comes back from compiled code would otherwise wait 5 ms for the one that runs Python.
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            pending = None
+            for item in items:
+                if pending:
+                    yield pending.result()
+                pending = pool.submit(function, item)
+                del item
+            if pending:
+                yield pending.result()
+    finally:
+        sys.setswitchinterval(usual_interval)
 
 
 def map_processes(function: Callable[[T], R], items: Iterable[T], processes: int) -> Iterator[R]:

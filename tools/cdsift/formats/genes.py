@@ -1,5 +1,6 @@
 """Write genes as GFF3, BED, coding sequences and proteins."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,12 @@ from cdsift.core.arrays import Bytes
 from cdsift.core.gene import Gene, translate_genes
 
 GFF3_HEADER = b"##gff-version 3\n"
+_NEEDS_NO_ESCAPE = re.compile(r"[\w.|-]*", re.ASCII).fullmatch
 
 
 def escape_name(name: str) -> str:
     """Return a sequence's name as GFF3 allows it, both in the first column and inside an id."""
-    return quote(name, safe=".:^*$@!+_?-|")
+    return name if _NEEDS_NO_ESCAPE(name) else quote(name, safe=".:^*$@!+_?-|")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from cdsift.formats.outputs import Outputs
 from cdsift.formats.records import Records, id_of
 from cdsift.formats.sequences import read_genome_batches
 from cdsift.genes.blocks import blocks_of
-from cdsift.genes.finder import Findings, GeneFinder, ScannedSequence
+from cdsift.genes.finder import GeneFinder
+from cdsift.genes.findings import ScannedBlock, ScannedSequence
 from cdsift.genes.regions import Regions
 from cdsift.genes.scanning import GENE_FORMATS
 from cdsift.genes.settings import GeneFinderSettings, OrganismChoice
@@ -40,7 +41,7 @@ class FoundGenes:
         return sum(len(sequence.genes) for sequence in self.sequences)
 
     def __str__(self) -> str:
-        return str(Findings().add(self.sequences))
+        return str(ScannedBlock(self.sequences).findings)
 
     def __repr__(self) -> str:
         return f"<FoundGenes: {self}>"
@@ -92,7 +93,7 @@ class FoundGenes:
             for name, path in paths.items():
                 if path:
                     header = gene_files.GFF3_HEADER if name == "gff" else b""
-                    outputs.write(path, header + GENE_FORMATS[name](self.sequences))
+                    outputs.write(path, header + GENE_FORMATS[name](ScannedBlock(self.sequences)))
 
 
 def _header_of(item: Any, number: int) -> str:
@@ -120,7 +121,9 @@ def _batches(genome: SequencesLike | PathLike) -> Iterable[Records]:
 
 def _scanned(batches: Iterable[Records], settings: GeneFinderSettings) -> list[ScannedSequence]:
     finder = GeneFinder(settings)
-    return [one for block in blocks_of(batches) for scanned in finder.scan(block) for one in scanned]
+    return [
+        one for block in blocks_of(batches) for scanned in finder.scan(block) for one in scanned.sequences
+    ]
 
 
 def find_genes(

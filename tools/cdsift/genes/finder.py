@@ -1,18 +1,17 @@
 """Find the genes of an assembly: survey its contigs, and give each to the finder that suits it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from cdsift.core.arrays import Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene import Gene
-from cdsift.core.wording import counted
-from cdsift.formats.genes import SequenceGenes
 from cdsift.formats.records import Records, says_circular
 from cdsift.genes import fine_codes
+from cdsift.genes.findings import ScannedBlock, ScannedSequence
 from cdsift.genes.model import GeneModel, bundled_gene_model
 from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.spliced_fit import SplicedFinder
@@ -21,8 +20,6 @@ from cdsift.genes.unspliced.finder import Contigs, find_unspliced_genes
 
 _MOST_CONTIGS = 40_000
 """More are scanned in turns, which bounds the memory."""
-_SHOWN_ORGANISMS = {"prokaryote": "prokaryote or virus"}
-_MOST_KINDS_SHOWN = 6
 
 
 def _allowed_kinds(settings: GeneFinderSettings) -> Mask:
@@ -34,55 +31,6 @@ def _allowed_kinds(settings: GeneFinderSettings) -> Mask:
     elif "Mitochondrial" in code.name:
         organisms = {"mitochondrion"}
     return np.array([kind.organism in organisms for kind in KINDS])
-
-
-@dataclass
-class Findings:
-    """What a scan learned, by kind of organism and genetic code."""
-
-    sequences: Counter[Kind] = field(default_factory=Counter)
-    bases: Counter[Kind] = field(default_factory=Counter)
-    genes: int = 0
-    partial_genes: int = 0
-    coding_bases: int = 0
-
-    def add(self, scanned: Iterable["ScannedSequence"]) -> "Findings":
-        for one in scanned:
-            self.sequences[one.kind] += 1
-            self.bases[one.kind] += len(one.letters)
-            self.genes += len(one.genes)
-            covered_to = 0
-            for gene in one.genes:
-                self.partial_genes += not (gene.has_start and gene.has_stop)
-                for start, end in gene.segments:  # where genes overlap, a base counts once
-                    self.coding_bases += max(end - max(start, covered_to), 0)
-                    covered_to = max(covered_to, end)
-        return self
-
-    def __str__(self) -> str:
-        bases = sum(self.bases.values())
-        if not bases:
-            return "0 genes: there is no sequence to scan"
-        kinds = []
-        for kind, size in self.bases.most_common(_MOST_KINDS_SHOWN):
-            share = (
-                f" ({counted(self.sequences[kind], 'sequence')}, {size:,} bp)" if len(self.bases) > 1 else ""
-            )
-            kinds.append(
-                f"{_SHOWN_ORGANISMS.get(kind.organism, kind.organism)}, genetic code {kind.code_number}{share}"
-            )
-        if len(self.bases) > _MOST_KINDS_SHOWN:
-            kinds.append("and others")
-        density = (
-            f"{1e6 * self.genes / bases:,.0f} genes a Mb, {min(self.coding_bases / bases, 1):.1%} coding"
-        )
-        genes = f"{counted(self.genes, 'gene')} ({self.partial_genes:,} partial)"
-        return f"{genes} in {bases:,} bp, {density}; {'; '.join(kinds)}"
-
-
-@dataclass(frozen=True, kw_only=True)
-class ScannedSequence(SequenceGenes):
-    kind: Kind
 
 
 class GeneFinder:
@@ -104,7 +52,7 @@ class GeneFinder:
         for records in block.split(_MOST_CONTIGS):
             self._survey(records.sequences)
 
-    def scan(self, block: Records) -> Iterator[list[ScannedSequence]]:
+    def scan(self, block: Records) -> Iterator[ScannedBlock]:
         """Yield the sequences of a block with their genes, in order, some thousands at a time."""
         return map(self._scan, block.split(_MOST_CONTIGS))
 
@@ -125,7 +73,7 @@ class GeneFinder:
             self.spliced.fit_once(sequences[is_eukaryotic], numbers[is_eukaryotic], settings.threads)
         return found, numbers
 
-    def _scan(self, records: Records) -> list[ScannedSequence]:
+    def _scan(self, records: Records) -> ScannedBlock:
         settings = self.settings
         sequences = records.sequences
         found, numbers = self._survey(sequences)
@@ -154,10 +102,12 @@ class GeneFinder:
         columns = zip(
             records.ids, sequences, is_circular.tolist(), found.kinds.tolist(), numbers.tolist(), strict=True
         )
-        return [
-            ScannedSequence(name, letters, genes[row], circular, kind=Kind(KINDS[kind].organism, number))
-            for row, (name, letters, circular, kind, number) in enumerate(columns)
-        ]
+        return ScannedBlock(
+            [
+                ScannedSequence(name, letters, genes[row], circular, kind=Kind(KINDS[kind].organism, number))
+                for row, (name, letters, circular, kind, number) in enumerate(columns)
+            ]
+        )
 
     def _choose_between_4_and_25(
         self, sequences: Sequences, rows: list[int], genes: dict[int, list[Gene]], numbers: Ints

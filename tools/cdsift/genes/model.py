@@ -46,7 +46,7 @@ class GeneSettings:
     """How far a genome's own signals move its examples' starts, from one round of learning to the next."""
 
     bases_a_bin: int = 60_000
-    most_bins: int = 48
+    most_bins: int = 32
     same_genome_distance: float = 0.006
     """Bins of contigs whose words differ by less, in nats a base, are taken for one genome."""
 
@@ -59,11 +59,16 @@ class GeneSettings:
     survey_ceiling: float = 11.0
     """The survey keeps a running score in each frame. These are its costs and gains, its thresholds and its most."""
     odd_code_share: float = 0.005
-    least_share: float = 0.00001
-    foreign_share: float = 0.03
-    surest_organism: float = 14.0
     eukaryote_share: float = 0.05
     """The shares of contigs that are expected, before any is seen, to have each unusual code or to be eukaryotic."""
+    long_eukaryote_odds: float = 2.5
+    """Added for a long contig, as most of what looks eukaryotic and is not, such as a virus, is short."""
+    surest_organism: float = 14.0
+    """The most that a long contig's own evidence counts."""
+    foreign_share: float = 0.03
+    """The part of that expectation that holds however uniform the rest of the assembly is."""
+    assembly_pull: float = 0.35
+    """The weight of the whole assembly in a contig's prior, against that of its bin."""
     neighbours_for_half: float = 4.0
     """With this many other contigs, their verdicts count as much as that expectation."""
     longest_prokaryote: int = 20_000_000

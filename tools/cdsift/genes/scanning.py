@@ -1,6 +1,6 @@
 """coding-scan: from a genome's file to the files of its genes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -8,6 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from cdsift.core.errors import UsageError
+from cdsift.core.parallel import map_behind
 from cdsift.core.wording import counted
 from cdsift.formats import genes as gene_files
 from cdsift.formats import tracks
@@ -16,7 +17,8 @@ from cdsift.formats.outputs import Outputs
 from cdsift.formats.records import Records
 from cdsift.formats.sequences import read_genome_batches
 from cdsift.genes.blocks import blocks_of
-from cdsift.genes.finder import Findings, GeneFinder, ScannedSequence
+from cdsift.genes.finder import GeneFinder
+from cdsift.genes.findings import Findings, ScannedBlock
 from cdsift.genes.locus import LocusPlot
 from cdsift.genes.regions import Regions
 from cdsift.genes.settings import GeneFinderSettings
@@ -78,15 +80,11 @@ class ScanJob:
             )
 
 
-def _format_gff3(scanned: Sequence[ScannedSequence]) -> bytes:
-    return f"# {Findings().add(scanned)}\n".encode() + gene_files.format_gff3(scanned)
-
-
-GENE_FORMATS: dict[str, Callable[[Sequence[ScannedSequence]], bytes]] = {
-    "gff": _format_gff3,
-    "regions": gene_files.format_bed,
-    "proteins": gene_files.format_proteins,
-    "cds": gene_files.format_cds,
+GENE_FORMATS: dict[str, Callable[[ScannedBlock], bytes]] = {
+    "gff": lambda block: f"# {block.findings}\n".encode() + gene_files.format_gff3(block.sequences),
+    "regions": lambda block: gene_files.format_bed(block.sequences),
+    "proteins": lambda block: gene_files.format_proteins(block.sequences),
+    "cds": lambda block: gene_files.format_cds(block.sequences),
 }
 
 
@@ -138,20 +136,29 @@ def _write_genes(
     streams: dict[str, BinaryIO],
     plot: LocusPlot | None,
 ) -> str:
-    findings = Findings()
-    for block in blocks:
-        for scanned in finder.scan(block):
-            findings.add(scanned)
-            for name in GENE_FORMATS.keys() & streams:
-                streams[name].write(GENE_FORMATS[name](scanned))
-            if plot and scanner and (shown := [one for one in scanned if one.name == plot.name]):
-                streams["plot"].write(plot.draw(shown[0].letters, shown[0].genes, scanner))
-        if scanner and "track" in streams:
+    def write(scanned: ScannedBlock) -> Findings:
+        for name, format_block in GENE_FORMATS.items():
+            if name in streams:
+                streams[name].write(format_block(scanned))
+        return scanned.findings
+
+    def scan() -> Iterator[ScannedBlock]:
+        for block in blocks:
             names = block.ids
-            for _, cells in scanner.scan(block.sequences, smoothed=False):
-                _write_track(streams["track"], names, cells)
-        del block, scanned  # before the next chromosome is read
-    return str(findings)
+            for scanned in finder.scan(block):
+                if (
+                    plot
+                    and scanner
+                    and (shown := [one for one in scanned.sequences if one.name == plot.name])
+                ):
+                    streams["plot"].write(plot.draw(shown[0].letters, shown[0].genes, scanner))
+                yield scanned
+            if scanner and "track" in streams:
+                for _, cells in scanner.scan(block.sequences, smoothed=False):
+                    _write_track(streams["track"], names, cells)
+            del block, scanned  # before the next chromosome is read
+
+    return str(sum(map_behind(write, scan(), finder.settings.threads), Findings()))
 
 
 def _fit_only(blocks: Iterator[Records], finder: GeneFinder) -> str:

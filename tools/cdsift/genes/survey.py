@@ -175,6 +175,9 @@ def _log_likelihoods(sums: Floats, tetramers: Ints, lengths: Ints, model: GeneMo
     # Species differ more than those of the training set show, so a short contig may not overrule its neighbours.
     most = settings.surest_organism * np.sqrt(np.minimum(lengths / settings.survey_window, 1))[:, None] + 2
     eukaryotic = most * np.tanh(np.diff(outputs["organism"]) / most)
+    eukaryotic += (
+        settings.long_eukaryote_odds * np.minimum(lengths / (2 * settings.survey_window), 1)[:, None]
+    )
     is_nuclear = np.array([kind.organism != "mitochondrion" for kind in KINDS])
     by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * is_nuclear
     by_organism[np.ix_(lengths > settings.longest_prokaryote, ~_IS_EUKARYOTIC)] += _IMPOSSIBLE / 2
@@ -192,13 +195,13 @@ def _pooled(likelihoods: Floats, lengths: Ints, bins: Ints, settings: GeneSettin
         return (others + imagined * otherwise) / (others.sum(axis=1, keepdims=True) + imagined)
 
     for _ in range(12):
-        odds = likelihoods * np.maximum(priors, settings.least_share)
+        odds = likelihoods * priors
         votes = weights * odds / odds.sum(axis=1, keepdims=True)
         by_bin = np.array([np.bincount(bins, column) for column in votes.T]).T
-        assembly = shares(votes.sum(axis=0) - votes, expected)
-        priors = shares(
-            by_bin[bins] - votes, (1 - settings.foreign_share) * assembly + settings.foreign_share * expected
-        )
+        assembly = shares(votes.sum(axis=0) - votes, expected) + settings.foreign_share * expected
+        # Contigs with few genes gather in bins of their own, so a bin alone may not decide.
+        pull = settings.assembly_pull
+        priors = shares(by_bin[bins] - votes, assembly) ** (1 - pull) * assembly**pull
     return odds
 
 

@@ -121,9 +121,8 @@ def _start_shares(start_odds: Floats | None, weight: float, examples: _Examples)
 
 def _start_odds(counts: Floats, settings: GeneSettings) -> Floats:
     """From counts by bin and fold, each word's log odds at true starts against false ones, by the other folds."""
-    by_fold = counts.reshape(-1, _FOLDS, NO_WORD + 1, 2)
-    others = np.maximum(by_fold.sum(axis=1, keepdims=True) - by_fold, 0)
-    true, false = others[..., 0], others[..., 1]
+    by_fold = np.moveaxis(counts, 2, 0).copy().reshape(2, -1, _FOLDS, NO_WORD + 1)
+    true, false = np.maximum(by_fold.sum(axis=2, keepdims=True) - by_fold, 0)
     balance = (true.sum(axis=2, keepdims=True) + 1) / (false.sum(axis=2, keepdims=True) + 1)
     odds = np.log((true + settings.start_prior) / (false * balance + settings.start_prior))
     odds[..., NO_WORD] = 0

@@ -85,9 +85,11 @@ def count_words(
     """Add each start's two `shares`, of being true and of being false, to its words in its table."""
     for row in range(len(words)):
         own = counts[tables[row]]
-        for column in range(words.shape[1]):
-            own[words[row, column], 0] += shares[row, 0]
-            own[words[row, column], 1] += shares[row, 1]
+        true = shares[row, 0]
+        false = shares[row, 1]
+        for column in range(words.shape[1] if true + false else 0):
+            own[words[row, column], 0] += true
+            own[words[row, column], 1] += false
 
 
 @kernel

@@ -1,0 +1,69 @@
+"""Sequences with the genes that were found on them, and what that says of the assembly."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cdsift.core.wording import counted
+from cdsift.formats.genes import SequenceGenes
+from cdsift.genes.survey import Kind
+
+_SHOWN_ORGANISMS = {"prokaryote": "prokaryote or virus"}
+_MOST_KINDS_SHOWN = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScannedSequence(SequenceGenes):
+    kind: Kind
+
+
+@dataclass
+class Findings:
+    """Totals of a scan. As text, they are its summary."""
+
+    sequences: Counter[Kind] = field(default_factory=Counter)
+    bases: Counter[Kind] = field(default_factory=Counter)
+    genes: int = 0
+    partial_genes: int = 0
+    coding_bases: int = 0
+
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+    def __str__(self) -> str:
+        bases = sum(self.bases.values())
+        if not bases:
+            return "0 genes: there is no sequence to scan"
+        kinds = []
+        for kind, size in (+self.bases).most_common(_MOST_KINDS_SHOWN):
+            text = f"{_SHOWN_ORGANISMS.get(kind.organism, kind.organism)}, genetic code {kind.code_number}"
+            kinds.append(
+                f"{text} ({counted(self.sequences[kind], 'sequence')}, {size:,} bp)" if size < bases else text
+            )
+        if len(self.bases) > _MOST_KINDS_SHOWN:
+            kinds.append("and others")
+        density = (
+            f"{1e6 * self.genes / bases:,.0f} genes a Mb, {min(self.coding_bases / bases, 1):.1%} coding"
+        )
+        genes = f"{counted(self.genes, 'gene')} ({self.partial_genes:,} partial)"
+        return f"{genes} in {bases:,} bp, {density}; {'; '.join(kinds)}"
+
+
+@dataclass(frozen=True)
+class ScannedBlock:
+    sequences: list[ScannedSequence]
+
+    @cached_property
+    def findings(self) -> Findings:
+        findings = Findings()
+        for sequence in self.sequences:
+            findings.sequences[sequence.kind] += 1
+            findings.bases[sequence.kind] += len(sequence.letters)
+            findings.genes += len(sequence.genes)
+            findings.partial_genes += sum(not (gene.has_start and gene.has_stop) for gene in sequence.genes)
+            covered_to = 0
+            for start, end in sorted(segment for gene in sequence.genes for segment in gene.segments):
+                if end > covered_to:  # where genes overlap, a base counts once
+                    findings.coding_bases += end - max(start, covered_to)
+                    covered_to = end
+        return findings
