@@ -2,22 +2,13 @@
 
 include { EXPERIMENT } from './subworkflows/experiment'
 include { SCORE_SEQUENCES } from './subworkflows/score_sequences'
-include { CDSIFT_CODINGSCAN } from './modules/cdsift/codingscan/main'
+include { SCAN_GENOMES } from './subworkflows/scan_genomes'
 include { safeId } from './subworkflows/naming'
-include { chunkBases ; givenSettings ; refuseLostWords } from './subworkflows/parameters'
+include { chunkBases ; givenSettings ; refuseLostWords ; scanOptions } from './subworkflows/parameters'
 
 // [meta, file] for each file that matches.
 def matching(pattern) {
     return files(pattern, checkIfExists: true).toSorted().withIndex().collect { path, index -> [[id: safeId(index, path.simpleName)], path] }
-}
-
-// A scan takes one model, so each model gets a scan of its own. With several, the outputs are named for both.
-def scansOf(genomes, models) {
-    return genomes.collectMany { meta, genome ->
-        models.size() < 2
-            ? [[meta, genome, models.collect { item -> item[1] }]]
-            : models.collect { model_meta, model -> [[id: "${meta.id}_${model_meta.id}".toString()], genome, [model]] }
-    }
 }
 
 workflow {
@@ -26,6 +17,7 @@ workflow {
         error('Give --sequences to score, --genomes to scan, or --input, a sample sheet for an experiment. See docs/nextflow.md.')
     }
     models = params.model ? matching(params.model) : []
+    scan_options = scanOptions()
     versions = channel.empty()
 
     if (params.input) {
@@ -39,8 +31,8 @@ workflow {
     }
 
     if (params.genomes) {
-        CDSIFT_CODINGSCAN(channel.fromList(scansOf(matching(params.genomes), models)))
-        versions = versions.mix(CDSIFT_CODINGSCAN.out.versions)
+        genomes = channel.fromList(matching(params.genomes)).map { meta, genome -> [meta + [args: scan_options], genome] }
+        versions = versions.mix(SCAN_GENOMES(genomes, models))
     }
 
     versions

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+import yaml
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
@@ -26,19 +27,27 @@ def test_every_executable_is_a_tool_with_a_wrapper_a_module_and_a_recipe_entry(p
     wrappers = {path.stem for path in ROOT.glob("galaxy/*.xml")}
     assert wrappers == {"macros", *(tool.replace("-", "_") for tool in TOOLS)}
     modules = {path.name for path in PIPELINE.glob("modules/cdsift/*")}
-    assert modules == {"settings", "split", *(tool.replace("-", "") for tool in TOOLS)}
+    assert modules == {"fitgenome", "settings", "split", *(tool.replace("-", "") for tool in TOOLS)}
     assert dict(re.findall(r"- (\S+) = (\S+)", RECIPE)) == project["scripts"]
 
 
-@pytest.mark.parametrize("tool", TOOLS)
-def test_the_module_uses_real_flags_and_passes_on_the_rest(tool):
-    folder = PIPELINE / "modules" / "cdsift" / tool.replace("-", "")
+@pytest.mark.parametrize(
+    ("name", "tool"), [*((tool.replace("-", ""), tool) for tool in TOOLS), ("fitgenome", "coding-scan")]
+)
+def test_the_module_uses_real_flags_and_passes_on_the_rest(name, tool):
+    folder = PIPELINE / "modules" / "cdsift" / name
     module = (folder / "main.nf").read_text()
     options = options_of(tool)
     assert {path.name for path in folder.iterdir()} == {"main.nf", "meta.yml", "environment.yml"}
     assert flags_in(module) - {"--version"} <= set(options)
     assert ("--threads ${task.cpus}" in module) == ("--threads" in options)
     assert all(text in module for text in (f"cdsift {tool} \\", "${args}", "stub:"))
+
+
+@pytest.mark.parametrize("folder", sorted(PIPELINE.glob("modules/cdsift/*")), ids=lambda folder: folder.name)
+def test_the_module_describes_every_output(folder):
+    described = yaml.safe_load((folder / "meta.yml").read_text())["output"]
+    assert list(described) == re.findall(r"emit: (\w+)", (folder / "main.nf").read_text())
 
 
 def test_the_pipeline_holds_no_default_of_the_tools():

@@ -37,3 +37,25 @@ def chunkBases() {
     }
     return params.chunk_bases
 }
+
+// The gene finder's options. coding-scan checks their values, and this only that each is one word.
+def scanOptions() {
+    def given = ['organism', 'genetic_code', 'circular'].findAll { name -> params[name] != null }
+    if (given && (!params.genomes || params.model)) {
+        error("--${given[0]} is for finding genes, so it needs --genomes and no --model")
+    }
+    def options = given.collect { name ->
+        def value = params[name].toString()
+        if (name == 'circular') {
+            if (!(value ==~ /(?i)true|false/)) {
+                error("--circular takes true or false, not '${value}'")
+            }
+            return value.toBoolean() ? '--circular' : ''
+        }
+        if (!(value ==~ /\w+/)) {
+            error("--${name} takes one word or number, not '${value}'")
+        }
+        return "--${name.replace('_', '-')} ${value}"
+    }
+    return options.join(' ')
+}

@@ -15,13 +15,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.builders import EXAMPLE, TEST_DATA, parse_tsv
+from cdsift.genes.blocks import BLOCK_BASES
+from tests.builders import EXAMPLE, TEST_DATA, fasta, parse_fasta, parse_tsv
 from tests.platforms import slurm
 from tests.platforms.support import BUILD, need, run
 from tests.shared_data import ROOT
 
 PIPELINE = ROOT / "nf-modules"
 TEST_PROFILE = {"experiment": "cross-species", "profiles": "eami", "lengths": 100, "count": 300}
+SCAN_FILES = {"gff3": "--gff", "faa": "--proteins", "fna": "--cds", "bed": "--regions", "bedgraph": "--track"}
 CONFIGURATION = """
 process.resourceLimits = [cpus: 1, memory: 4.GB]
 apptainer.runOptions = '--no-privs'
@@ -72,6 +74,47 @@ def example_metrics(tmp_path_factory):
     return metrics_of_cdsift_run(tmp_path_factory.mktemp("example"), EXAMPLE / "samples.tsv", TEST_PROFILE)
 
 
+def jobs_of(tasks):
+    return Counter(task["process"].rpartition(":")[2].removeprefix("CDSIFT_") for task in tasks)
+
+
+def published_scans(folder):
+    return {path.name: path.read_bytes() for path in (folder / "results" / "scans").iterdir()}
+
+
+def scan_by_one_process(folder, name, genome, *options):
+    """The files that the pipeline should publish as NAME.*"""
+    outputs = [f"{flag}={folder / name}.{extension}" for extension, flag in SCAN_FILES.items()]
+    run("coding-scan", genome, *outputs, *options)
+    return {path.name: path.read_bytes() for path in folder.glob(f"{name}.*")}
+
+
+def dna_of(stem):
+    return parse_fasta(gzip.decompress((TEST_DATA / f"{stem}.fa.gz").read_bytes()).decode())[0]["sequence"]
+
+
+@pytest.fixture(scope="module")
+def large_genome(tmp_path_factory):
+    """Two chunks, each with a eukaryote and a prokaryote. The second has too little DNA to make the same fit alone."""
+    yeast = dna_of("yeast")
+    archaeon = dna_of("archaeon")
+    sequences = {
+        "yeast_1": yeast[:40_000],
+        "archaeon_1": archaeon[:30_000],
+        "gap": "N" * (BLOCK_BASES - 70_000),  # it is quick to scan, and fills the chunk to the last base
+        "yeast_2": yeast[40_000:50_000].lower() + yeast[50_000:70_000],
+        "archaeon_2 circular=true": archaeon[30_000:60_000],
+    }
+    genome = tmp_path_factory.mktemp("genome") / "large.fa"
+    genome.write_text(fasta(sequences))
+    return genome
+
+
+@pytest.fixture(scope="module")
+def large_scan(large_genome):
+    return scan_by_one_process(large_genome.parent, "001_large", large_genome)
+
+
 def with_program(folder, name, script):
     """An environment in which `name` is this shell script."""
     (folder / "bin").mkdir()
@@ -108,23 +151,22 @@ def test_the_bundled_example_runs_and_resumes(nextflow, tmp_path, example_metric
     each_species = dict.fromkeys(
         ("GTFTOPARENTS", "FRAGMENTSAMPLER", "PROFILEEAMI", "SVMTRAIN", "CODINGSCORE"), 3
     )
-    jobs = Counter(task["process"].rpartition("_")[2] for task in tasks)
-    assert jobs == {"SETTINGS": 1, **each_species, "ROCREPORT": 1}
+    assert jobs_of(tasks) == {"SETTINGS": 1, **each_species, "ROCREPORT": 1}
     assert {task["status"] for task in nextflow("-profile", "test", "-resume")} == {"CACHED"}
 
 
-def test_the_bundled_example_in_the_image_through_slurm(nextflow, tmp_path, sif, example_metrics):
+def test_the_bundled_example_in_the_image_through_slurm(
+    nextflow, tmp_path, sif, example_metrics, large_genome, large_scan
+):
     reads = EXAMPLE / "reads.fastq.gz"
-    genome = TEST_DATA / "yeast.fa.gz"
     with slurm.cluster() as (environment, completed):
         options = ["-profile", "test,slurm,apptainer", "--cdsift_image", sif]
-        tasks = nextflow(*options, "--sequences", reads, "--genomes", genome, env=environment)
+        tasks = nextflow(*options, "--sequences", reads, "--genomes", large_genome, env=environment)
         assert completed.read_text().count("Name=nf-") >= len(tasks) - 1  # the last may still be closing
     assert {task["container"] for task in tasks} == {str(sif)}
     assert result(tmp_path) == example_metrics
     assert result(tmp_path, "scores/001_reads.scores.tsv") == run("coding-score", reads, "-o", "-")
-    assert result(tmp_path, "scans/001_yeast.bed") == run("coding-scan", genome, "--regions", "-")
-    assert result(tmp_path, "scans/001_yeast.gff3").startswith("##gff-version 3")
+    assert published_scans(tmp_path) == large_scan
 
 
 def test_awkward_names_stay_text(nextflow, tmp_path, awkward_sheet, expected_metrics):
@@ -201,6 +243,48 @@ def test_chunks_give_one_table_in_order_and_a_killed_job_gets_more_memory(nextfl
     assert len(tasks) == 2 + 4
 
 
+def test_a_large_genome_is_fitted_once_and_gives_the_files_of_one_process(
+    nextflow, tmp_path, large_genome, large_scan
+):
+    tasks = nextflow("--genomes", large_genome)
+    assert jobs_of(tasks) == {"SPLIT": 1, "FITGENOME": 1, "CODINGSCAN": 2, "JOIN_CHUNKS": len(SCAN_FILES)}
+    assert published_scans(tmp_path) == large_scan
+    with_genes = {
+        protein["id"].partition(".")[0] for protein in parse_fasta(result(tmp_path, "scans/001_large.faa"))
+    }
+    assert with_genes == {"yeast_1", "archaeon_1", "yeast_2", "archaeon_2"}
+    # The comparison would notice a chunk that fitted itself.
+    alone = run("coding-scan", next(tmp_path.glob("work/*/*/chunks/chunk_00002.fa")), "--proteins", "-")
+    assert alone not in result(tmp_path, "scans/001_large.faa")
+    assert {task["status"] for task in nextflow("--genomes", large_genome, "-resume")} == {"CACHED"}
+
+
+def test_a_chunk_that_fails_leaves_no_part_of_the_genome_published(nextflow, tmp_path, large_genome):
+    fail = f'[[ "$*" != *chunk_00002* ]] && exec {shutil.which("cdsift")} "$@"'
+    with pytest.raises(AssertionError, match=r"CODINGSCAN \(001_large_chunk_00002\)` terminated"):
+        nextflow("--genomes", large_genome, env=with_program(tmp_path, "cdsift", fail))
+    assert not list(tmp_path.glob("results/scans/*"))
+
+
+def test_small_genomes_are_scanned_whole_with_the_options_given(nextflow, tmp_path):
+    for stem in ("archaeon", "yeast"):
+        (tmp_path / f"{stem}.fa").write_text(fasta({stem: dna_of(stem)[:20_000]}))
+    tasks = nextflow("--genomes", "*.fa", "--organism", "prokaryote", "--genetic_code", "4", "--circular")
+    assert jobs_of(tasks) == {"SPLIT": 2, "CODINGSCAN": 2}
+    options = ["--organism", "prokaryote", "--genetic-code", "4", "--circular"]
+    assert published_scans(tmp_path) == {
+        **scan_by_one_process(tmp_path, "001_archaeon", tmp_path / "archaeon.fa", *options),
+        **scan_by_one_process(tmp_path, "002_yeast", tmp_path / "yeast.fa", *options),
+    }
+
+
+def test_circular_false_is_not_taken_for_true(nextflow, tmp_path):
+    (tmp_path / "params.json").write_text('{"circular": "false"}')
+    (tmp_path / "piece.fa").write_text(fasta({"piece": dna_of("archaeon")[:20_000]}))
+    nextflow("--genomes", "piece.fa", "-params-file", "params.json")
+    assert published_scans(tmp_path) == scan_by_one_process(tmp_path, "001_piece", tmp_path / "piece.fa")
+
+
 def test_each_model_scans_the_genome(nextflow, tmp_path):
     genome = TEST_DATA / "yeast.fa.gz"
     shutil.copy(TEST_DATA / "model.json", tmp_path / "svm.json")
@@ -211,6 +295,7 @@ def test_each_model_scans_the_genome(nextflow, tmp_path):
         expected = run("coding-scan", genome, "--model", tmp_path / model, "--regions", "-")
         assert result(tmp_path, f"scans/{name}") == expected
     assert len({result(tmp_path, f"scans/{name}") for name in scans}) == 2
+    assert {Path(name).suffix for name in published_scans(tmp_path)} == {".bed", ".bedgraph", ".gff3"}
 
 
 @pytest.mark.parametrize(
@@ -220,12 +305,16 @@ def test_each_model_scans_the_genome(nextflow, tmp_path):
         ("--input samples.tsv --count 100,200", "error: count"),
         ("--genomes a.fa --model a.json --model b.json", "--model is given more than once"),
         ("--sequences samples.tsv no_annotation.tsv", "'no_annotation.tsv' belongs to no parameter"),
+        ("--genomes twice.fa --genetic_code 4,11", "--genetic_code takes one word or number"),
+        ("--genomes twice.fa --model samples.tsv --circular", "needs --genomes and no --model"),
+        ("--genomes twice.fa", "duplicate sequence name 'chr1'"),
     ],
-    ids=["sheet", "setting", "repeated parameter", "pattern without quotes"],
+    ids=["sheet", "setting", "repeated parameter", "pattern without quotes", "code", "windows", "names"],
 )
 def test_a_mistake_is_named_before_any_work(tmp_path, arguments, message):
     sheet_of(tmp_path, "yeast")
     (tmp_path / "no_annotation.tsv").write_text(f"species\tgenome\nyeast\t{EXAMPLE}/yeast.fa.gz\n")
+    (tmp_path / "twice.fa").write_text(">chr1\nACGT\n" * 2)
     command = [need("nextflow"), "run", PIPELINE, *arguments.split()]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode

@@ -1,5 +1,5 @@
 name: cdsift_codingscan
-description: Locate coding regions along long sequences
+description: Find the genes and proteins of a genome or any other assembly
 keywords: [cdsift, genome, annotation]
 tools:
   - cdsift:
@@ -14,7 +14,10 @@ input:
         description: FASTA, plain or compressed
     - model:
         type: file
-        description: One model file, or an empty list for the bundled model
+        description: An empty list, to find genes; or one model file, whose sliding windows find regions
+    - fit:
+        type: file
+        description: An empty list; or, for a chunk of a genome, the whole genome's fit from cdsift/fitgenome
 output:
   regions:
     - - meta:
@@ -22,14 +25,28 @@ output:
           description: As in the input
       - "*.bed":
           type: file
-          description: The coding regions
+          description: The coding segments of the genes, or the regions
   gff:
     - - meta:
           type: map
           description: As in the input
       - "*.gff3":
           type: file
-          description: The same as GFF3, if ext.args has --gff
+          description: The genes, or the regions
+  proteins:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.faa":
+          type: file
+          description: The proteins, unless a model is given
+  cds:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.fna":
+          type: file
+          description: The coding sequences, unless a model is given
   track:
     - - meta:
           type: map

@@ -11,7 +11,7 @@ input:
         description: A map with an `id` that is safe in file names
     - tables:
         type: file
-        description: Labelled score tables
+        description: Labelled score tables; or, with a reference, scans as GFF3, GTF, BED or bedGraph
     - profiles:
         type: file
         description: A list, perhaps empty, of AMI profile tables whose centroids to draw
