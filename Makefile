@@ -9,7 +9,7 @@ demo: $(BIN)/.installed  ## Run the bundled example
 test: $(BIN)/.installed  ## Everything but the platforms
 	$(BIN)/pytest -n 2 --dist worksteal --durations 10
 
-lint: $(BIN)/.lint
+lint: $(BIN)/.lint $(BIN)/.train  ## mypy needs PyTorch, to check the training code
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -47,6 +47,11 @@ results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, comparison or parents
 
 $(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+# PyTorch takes gigabytes, so `make test` does without it.
+$(BIN)/.train: $(BIN)/.installed | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements pyproject.toml --extra train
 	touch $@
 
 $(BIN)/.installed: pyproject.toml
