@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from cdsift.cli.main import TOOLS
-from tests.builders import TEST_DATA, parse_tsv
+from tests.builders import TEST_DATA, parse_fasta, parse_tsv
 from tests.platforms.support import need, run
 
 USER = 65534
-SCAN = ["/work/yeast.fa.gz", "--regions", "/work/regions.bed", "--plot", "/work/locus.png"]
+SCAN = ["/work/yeast.fa.gz", "--proteins", "/work/proteins.faa", "--plot", "/work/locus.png"]
 
 
 @pytest.fixture
@@ -45,6 +45,11 @@ def container(request):
     return request.getfixturevalue(request.param)
 
 
+def proteins_in(text):
+    """Without their confidences, whose last digit may differ between processors."""
+    return [(record["id"], record["sequence"]) for record in parse_fasta(text)]
+
+
 def first_job(container, folder, *before):
     shutil.copy(TEST_DATA / "yeast.fa.gz", folder)
     shutil.copy(Path(__file__).with_name("first_job.py"), folder)
@@ -67,6 +72,17 @@ def test_the_demo(container, folder):
     assert [path.name for path in folder.iterdir()] == ["demo"]
 
 
+@pytest.mark.parametrize(("stem", "organism"), [("yeast", "eukaryote"), ("archaeon", "prokaryote")])
+def test_a_scan_prints_only_its_summary(container, folder, stem, organism):
+    shutil.copy(TEST_DATA / f"{stem}.fa.gz", folder / "genome")
+    command = [*container, "coding-scan", "/work/genome", "--proteins", "-", "--threads", "2"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert (finished.returncode, finished.stderr.count("\n")) == (0, 1), finished.stderr
+    assert organism in finished.stderr
+    outside = run("coding-scan", folder / "genome", "--proteins", "-")
+    assert proteins_in(finished.stdout) == proteins_in(outside) != []
+
+
 def test_the_first_job_makes_no_machine_code_and_no_list_of_fonts(container, folder):
     made = first_job(container, folder)
     assert (made["compiled"], made["fonts read"]) == ([], 0)
@@ -77,6 +93,5 @@ def test_nor_does_it_on_a_processor_from_2008(podman, folder):
     # QEMU shows the host's /proc/cpuinfo, from which numba would learn that there is no AVX.
     old_node = ["env", "NUMBA_ENABLE_AVX=0", "/work/qemu", "-cpu", "Nehalem"]
     assert first_job(podman, folder, *old_node) == {"processor": "generic", "compiled": [], "fonts read": 0}
-    assert (folder / "regions.bed").read_text() == run(
-        "coding-scan", folder / "yeast.fa.gz", "--regions", "-"
-    )
+    outside = run("coding-scan", folder / "yeast.fa.gz", "--proteins", "-")
+    assert proteins_in((folder / "proteins.faa").read_text()) == proteins_in(outside)
