@@ -21,15 +21,6 @@ def pyrodigal_scores(texts):
     )
 
 
-def pyrodigal_bed(records):
-    finder = pyrodigal.GeneFinder(meta=True)
-    return "".join(
-        f"{name}\t{gene.begin - 1}\t{gene.end}\n"
-        for name, text in records.items()
-        for gene in finder.find_genes(text)
-    )
-
-
 def fraggenescan_scores(texts, has_errors):
     """Three ways to rank reads by its output. It defines none, so it is given whichever serves it best."""
     rankings = np.full((3, len(texts)), NO_GENE)

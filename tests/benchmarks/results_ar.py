@@ -19,18 +19,18 @@ def burset_guigo_metrics(shell):
     shell("profile-ar fragments.fa -o profiles.tsv")
     shell("gmm-train profiles.tsv -o mixtures.json")
     shell("coding-scan test.fa --regions mixtures.bed --model mixtures.json")
-    shell("coding-scan test.fa --regions bundled.bed")
-    shell("roc-report mixtures.bed bundled.bed -o out --genome test.fa --annotation", annotation)
-    return {one["model"]: one for one in parse_tsv(shell.read("out/metrics.tsv"))}
+    shell("roc-report mixtures.bed -o out --genome test.fa --annotation", annotation)
+    return parse_tsv(shell.read("out/metrics.tsv"))[0]
 
 
 if __name__ == "__main__":
     folder = work_folder("ar")
     found = burset_guigo_metrics(Shell(folder))
-    rows = [("Akhtar et al., on the GENSCAN sets", "78.9%", "81.6%", "160.5%")]
-    for title, name in (("`gmm-train`, default settings", "mixtures"), ("The bundled model", "bundled")):
-        right = [float(found[name][metric]) for metric in ("sensitivity", "specificity")]
-        rows.append((title, *(f"{share:.1%}" for share in (*right, sum(right)))))
+    right = [float(found[metric]) for metric in ("sensitivity", "specificity")]
+    rows = [
+        ("Akhtar et al., on the GENSCAN sets", "78.9%", "81.6%", "160.5%"),
+        ("`gmm-train`, default settings", *(f"{share:.1%}" for share in (*right, sum(right)))),
+    ]
     publish(
         "results-ar.md",
         "nucleotides",

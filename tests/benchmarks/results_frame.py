@@ -8,25 +8,20 @@ import os
 import random
 import shutil
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from statistics import mean
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import cdsift
-from cdsift.datasets.annotated_genes import AnnotatedSequence
-from cdsift.datasets.parents import labelled_sequences
-from cdsift.evaluation.scans import judge_scans, read_scan
 from tests.benchmarks import bundled_model, inputs, peers
 from tests.benchmarks.common import markdown_table, publish, run, work_folder
 from tests.builders import fasta, revcomp
-from tests.shared_data import DATA, genome_files, genome_index
+from tests.shared_data import DATA, genome_index
 
 PAGE = "model-card.md"
 FOLDER = work_folder("frame-accuracy")
 READS, LENGTHS, FEWEST_READS = 1500, (30, 60, 100, 250, 500, 1000), 50
-SCANNED_BASES = 10_000_000
 # Settings were chosen on these, so they are kept out of the headline figures.
 VALIDATION = {
     "Campylobacter",
@@ -39,7 +34,6 @@ VALIDATION = {
 }
 # The data's own index says that these annotations miss many genes, so some of their "negatives" code.
 INCOMPLETE = {"Pseudomonas", "Staphylococcus", "Vibrio"}
-SCAN_VALIDATION = VALIDATION | {"Mycoplasma", "Homo"}
 DOMAINS = {
     genus: row["domain"]
     for genus, names in bundled_model.GENERA.items()
@@ -110,33 +104,12 @@ def read_test(genus, parents, model, length):
     return found
 
 
-def scan_test(genus, name, model_path):
-    """Nucleotide MCC, ours and Pyrodigal's, on the start of the genome."""
-    genome, room = [], SCANNED_BASES
-    for sequence, letters, segments in labelled_sequences(*genome_files(name)):
-        if room > 0:
-            inside = [replace(one, end=min(one.end, room)) for one in segments if one.start < room]
-            genome.append((sequence, letters[:room], inside))
-            room -= len(letters)
-    records = {sequence: letters.tobytes().decode() for sequence, letters, _ in genome}
-    paths = [FOLDER / f"{genus}.{suffix}" for suffix in ("fa", "bed", "pyrodigal.bed")]
-    paths[0].write_text(fasta(records))
-    run("coding-scan", paths[0], "--regions", paths[1], "--model", model_path)
-    paths[2].write_text(kept(f"{genus}.scan.json", lambda: peers.pyrodigal_bed(records)))
-    scans = [read_scan(path, "") for path in paths[1:]]
-    annotated = [AnnotatedSequence(name, letters, segments=inside) for name, letters, inside in genome]
-    judge_scans(scans, annotated)
-    return [scan.result(None).metrics.mcc for scan in scans]
-
-
 def genus_test(genus):
     name, model_path = bundled_model.GENERA[genus][0], FOLDER / f"without-{genus}.json"
     if not model_path.exists():
         bundled_model.train(model_path, without=genus)
     parents, model = cdsift.read_sequences(inputs.parents(name)), cdsift.load_model(model_path)
-    return {length: read_test(genus, parents, model, length) for length in LENGTHS} | {
-        "scan": scan_test(genus, name, model_path)
-    }
+    return {length: read_test(genus, parents, model, length) for length in LENGTHS}
 
 
 def calibration_error(tests):
@@ -192,9 +165,6 @@ def publish_tables(results):
     def average(genera, length, key):
         return f"{mean(test[key] for test in tests(genera, length)):.3f}"
 
-    def scan(genera):
-        return [f"{mean(results[genus]['scan'][side] for genus in genera):.3f}" for side in (0, 1)]
-
     tested = [genus for genus in results if genus not in VALIDATION]
     rows = []
     for title, genera in (
@@ -249,33 +219,21 @@ def publish_tables(results):
     )
     publish(PAGE, "lengths", markdown_table(header, rows))
 
-    scanned = [genus for genus in results if genus not in SCAN_VALIDATION]
-    rows = [
-        (f"{title} {kind} ({len(own)})", *scan(own))
-        for title, genera in (("Test", scanned), ("All", results))
-        for kind, own in (
-            ("prokaryotes", [g for g in genera if DOMAINS[g] != "Eukaryota"]),
-            ("eukaryotes", [g for g in genera if DOMAINS[g] == "Eukaryota"]),
-        )
-    ]
-    publish(PAGE, "scans", markdown_table(("Genera", "cdsift", "Pyrodigal"), rows))
-
     rows = [
         (
-            genus + "*" * (genus in VALIDATION) + "†" * (genus in SCAN_VALIDATION - VALIDATION),
+            f"{genus}*" if genus in VALIDATION else genus,
             *(
                 " / ".join(average([genus], length, key) for key in ("auc", "pyrodigal", "fraggenescan"))
                 for length in (100, 250)
             ),
             average([genus], 100, "frame"),
-            " / ".join(scan([genus])),
         )
         for genus in results
     ]
     publish(
         PAGE,
         "genera",
-        markdown_table(("Genus", "AUC, 100 bp", "AUC, 250 bp", "Right frame, 100 bp", "Scan MCC"), rows),
+        markdown_table(("Genus", "AUC, 100 bp", "AUC, 250 bp", "Right frame, 100 bp"), rows),
     )
 
 
