@@ -31,6 +31,8 @@ RUN apt-get update \
     && python3 -m compileall -q -x '/(test|tests|lib2to3)/' "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"
 COPY --from=build /opt/cdsift /opt/cdsift
 ENV PATH=/opt/cdsift/bin:$PATH LC_ALL=C.UTF-8
+# Or ONNX Runtime would keep an identifier in the home folder, and report its use to Microsoft.
+ENV ORT_DISABLE_TELEMETRY=1
 
 LABEL org.opencontainers.image.title="cdsift" \
       org.opencontainers.image.description="Tell protein-coding from non-coding DNA with no alignment or reading frame" \
