@@ -1,5 +1,6 @@
 """The bundled model of eukaryotic genes: a network, and every other number on which a result depends."""
 
+import os
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -71,6 +72,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def _session(path: Path) -> Any:
+    # Or ONNX Runtime reports its use to Microsoft, and writes in the home folder. It reads this when imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
