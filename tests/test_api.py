@@ -31,7 +31,7 @@ def test_the_transformer_works_in_a_grid_search(yeast):
 def test_bad_arguments_raise_typed_errors():
     with pytest.raises(cdsift.InputError, match="in a list"):
         cdsift.profiles("ACGT")
-    with pytest.raises(cdsift.InputError, match=r"sequence 2: .*protein"):
+    with pytest.raises(cdsift.InputError, match=r"protein.*in sequence 2"):
         cdsift.profiles(["ACGT", "MEEP"])
     with pytest.raises(cdsift.UsageError, match="lag"):
         cdsift.profiles(["ACGT"], min_lag=5, max_lag=4)
