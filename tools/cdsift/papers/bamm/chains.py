@@ -34,8 +34,9 @@ def count_states(sequences: Sequences, sets: Ints, set_count: int, scheme: Schem
     width = state_count(scheme, order) + 1
     counts = np.zeros(set_count * width, np.int64)
     for chunk in transitions(sequences, scheme, order):
-        rows, states = chunk.in_order()
-        np.add.at(counts, sets[rows] * width + states, 1)
+        cells = chunk.in_order()
+        cells += np.repeat(sets[chunk.rows] * width, chunk.counts)
+        np.add.at(counts, cells, 1)
     return counts.reshape(set_count, width)[:, :-1]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdsift.core import dna
-from cdsift.core.arrays import Floats, Ints, expand, rolling_codes, segment_sums
+from cdsift.core.arrays import Floats, Ints, rolling_codes, segment_sums
 from cdsift.core.dna import Sequences
 from cdsift.papers.bamm.schemes import Scheme
 
@@ -35,10 +35,11 @@ class Transitions:
         """For each piece, the sum of its states' values."""
         return segment_sums(values.take(self.states, mode="wrap"), self.firsts, self.counts)
 
-    def in_order(self) -> tuple[Ints, Ints]:
-        """Every transition's sequence and state."""
-        piece, rank = expand(self.counts)
-        return self.rows[piece], self.states[self.firsts[piece] + rank]
+    def in_order(self) -> Ints:
+        """Every transition's state, piece after piece."""
+        positions = np.repeat(self.firsts - (np.cumsum(self.counts) - self.counts), self.counts)
+        positions += np.arange(len(positions), dtype=np.int32)
+        return self.states.take(positions)
 
 
 def _by_frame(by_position: Ints, step: int) -> Ints:
