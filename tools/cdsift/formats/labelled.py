@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 from urllib.parse import quote, unquote
 
-import numpy as np
-
 from cdsift.core.arrays import Bytes
 from cdsift.formats.records import id_of
 
@@ -68,8 +66,11 @@ class Label:
         """From a header without its '>'. Words that it does not know are passed over."""
         if "=" not in header:
             return cls(id_of(header))
-        pairs = (word.partition("=") for word in header.split()[1:])
-        words = {key: unquote(value) for key, _, value in pairs if value}
+        words = {}
+        for word in header.split()[1:]:
+            key, _, value = word.partition("=")
+            if value:
+                words[key] = unquote(value) if "%" in value else value
         phase = words.get("phase")
         return cls(
             id_of(header),
@@ -108,5 +109,5 @@ def _escaped(value: str) -> str:
 def write_record(stream: BinaryIO, header: Label | str, letters: bytes | memoryview | Bytes) -> None:
     """Write one FASTA record, with its letters on one line."""
     stream.write(f">{header}\n".encode())
-    stream.write(letters.data if isinstance(letters, np.ndarray) else letters)
+    stream.write(letters)  # type: ignore[arg-type]  # NumPy declares its buffers only from Python 3.12
     stream.write(b"\n")

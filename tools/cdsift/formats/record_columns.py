@@ -13,7 +13,7 @@ from cdsift.formats.labelled import CLASSES, Label
 from cdsift.formats.records import Records
 from cdsift.formats.sequences import read_records
 from cdsift.formats.table_reader import Table
-from cdsift.formats.table_writer import MISSING_WORDS, Cells, optional_cells
+from cdsift.formats.table_writer import Cells, optional_cells
 
 LABEL_COLUMNS = ("label", "species", "group", "sampling")
 NON_FEATURE_COLUMNS = frozenset(
@@ -64,11 +64,6 @@ def label_cells(labels: Sequence[Label]) -> list[Cells]:
         optional_cells([label.group for label in labels]),
         optional_cells([label.sampling for label in labels]),
     ]
-
-
-def class_named(text: str) -> str | None:
-    """The class that a label stands for, or None. 1 and 0, true and false and the like are coding and noncoding."""
-    return None if text in ("", *MISSING_WORDS) else _usual_spelling(text)
 
 
 def _usual_spelling(name: str) -> str:

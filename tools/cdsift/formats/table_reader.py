@@ -39,7 +39,7 @@ class Table:
     @cached_property
     def text(self) -> dict[str, list[str]]:
         """Text columns, by lower-case name."""
-        return {name: [_unescaped(cell) for cell in column] for name, column in self.cells.items()}
+        return {name: _unescaped(column) for name, column in self.cells.items()}
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -55,11 +55,13 @@ class Table:
     def optional(self, name: str) -> list[str]:
         """The column, with "" where a value or the whole column is missing."""
         column = self.cells.get(name, [""] * len(self))
-        return ["" if cell in MISSING_WORDS else _unescaped(cell) for cell in column]
+        return _unescaped(["" if cell in MISSING_WORDS else cell for cell in column])
 
 
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and ESCAPED.match(cell) else cell
+def _unescaped(cells: list[str]) -> list[str]:
+    if "'" not in "".join(cells):
+        return cells
+    return [cell[1:] if ESCAPED.match(cell) else cell for cell in cells]
 
 
 def _split_rows(path: PathLike) -> tuple[str, Iterator[_Row]]:
@@ -130,7 +132,8 @@ def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: F
     delimiter, rows = _split_rows(path)
     header_line, header = next(rows)
     # Spreadsheets add unnamed columns on the right, and R and pandas add one of row numbers on the left.
-    named = [(_unescaped(cell.strip()), index) for index, cell in enumerate(header) if cell.strip()]
+    names = _unescaped([cell.strip() for cell in header])
+    named = [(name, index) for index, name in enumerate(names) if name]
     for name, count in Counter(name.lower() for name, _ in named).items():
         if count > 1:
             raise InputError(f"the header has {count} columns named {name!r}", path, header_line)

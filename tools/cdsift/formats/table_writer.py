@@ -22,6 +22,7 @@ In a matrix, each cell ends with a tab, and the last row is all tabs.
 """
 
 _WIDEST_IN_A_MATRIX = 200
+_BYTES_A_BLOCK = 200_000
 _FORMULA_STARTS = "=+-@"
 ESCAPED = re.compile(f"'+(?:[{re.escape(_FORMULA_STARTS)}]|(?:{'|'.join(MISSING_WORDS)})$)")
 """A cell whose first apostrophe only keeps it from being taken for a formula, or for a missing value."""
@@ -88,18 +89,22 @@ def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
     """One column, or a matrix of several. Values that are not finite become NA."""
     if not len(values):
         return []
-    matrix = np.asarray(values, np.float64).reshape(len(values), -1)
-    missing = ~np.isfinite(matrix)
-    scaled = np.rint(np.where(missing, 0, matrix) * 10.0**decimals)
-    remaining = np.abs(scaled)
-    if (largest := remaining.max()) >= 2**53:
-        return ["\t".join(f"{x:.{decimals}f}" if np.isfinite(x) else MISSING for x in row) for row in matrix]
-    remaining = remaining.astype(np.uint32 if largest < 2**32 else np.uint64)
+    columns = np.asarray(values, np.float64).reshape(len(values), -1).T
+    missing = ~np.isfinite(columns)
+    scaled = columns * 10.0**decimals
+    scaled[missing] = 0
+    is_negative = np.rint(scaled, out=scaled) < 0
+    if (largest := np.abs(scaled, out=scaled).max()) >= 2**53:
+        rows = columns.T
+        return ["\t".join(f"{x:.{decimals}f}" if np.isfinite(x) else MISSING for x in row) for row in rows]
+    remaining = scaled.astype(np.uint32 if largest < 2**32 else np.uint64, order="C")
+    del scaled
     digits = max(len(str(int(largest))), decimals + 1)
 
     # Each cell gets the same width: sign, digits, point, separator. Unused bytes stay zero and are dropped.
-    cells = np.zeros((digits + 3, *matrix.shape), np.uint8)
-    cells[0] = (scaled < 0) * ord("-")
+    matrix = np.zeros((len(columns), digits + 3, len(values)), np.uint8)
+    cells = matrix.swapaxes(0, 1)
+    cells[0] = is_negative * np.uint8(ord("-"))
     for place in range(digits):
         higher = remaining // 10
         digit = (remaining - higher * 10).astype(np.uint8) + ord("0")
@@ -109,11 +114,12 @@ def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
         cells[position] = digit
         remaining = higher
     cells[-2 - decimals] = ord(".") if decimals else 0
-    cells[:, missing] = 0
-    for position, character in enumerate(MISSING.encode()):
-        cells[position, missing] = character
+    if missing.any():
+        cells[:, missing] = 0
+        for position, character in enumerate(MISSING.encode()):
+            cells[position, missing] = character
     cells[-1] = ord("\t")
-    return np.moveaxis(cells, 2, 0).reshape(-1, len(matrix))
+    return matrix.reshape(-1, len(values))
 
 
 def format_header(names: Sequence[str]) -> bytes:
@@ -137,9 +143,14 @@ def _as_matrix(cells: Cells) -> Cells:
 
 
 def _as_lines(matrices: list[Bytes]) -> bytes:
-    stacked = np.vstack(matrices)
-    stacked[-1] = ord("\n")  # in place of the last cell's tab
-    return stacked.T.tobytes().translate(None, b"\0")
+    # A block of rows at a time stays in the processor's cache while it is transposed.
+    step = 1 + _BYTES_A_BLOCK // sum(map(len, matrices))
+    blocks = []
+    for first in range(0, matrices[0].shape[1], step):
+        stacked = np.vstack([matrix[:, first : first + step] for matrix in matrices])
+        stacked[-1] = ord("\n")  # in place of the last cell's tab
+        blocks.append(stacked.T.tobytes().translate(None, b"\0"))
+    return b"".join(blocks)
 
 
 def format_rows(columns: Iterable[Cells]) -> bytes:

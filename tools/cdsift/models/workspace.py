@@ -13,7 +13,7 @@ from cdsift.models.bit_planes import BitPlanes
 T = TypeVar("T")
 
 
-_NUMBERS_A_BATCH = 2_000_000
+_NUMBERS_A_BATCH = 1_000_000
 
 
 def batch_size(width: int) -> int:
