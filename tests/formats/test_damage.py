@@ -106,7 +106,7 @@ def fastq_lines(texts, quality):
 
 def read_in_blocks(folder, content, block):
     (folder / "in.fq").write_bytes(content)
-    with patch.object(fastq, "_BLOCK_BYTES", block), patch.object(sequences, "_HEAD_BYTES", 1):
+    with patch.object(fastq, "BLOCK_BYTES", block), patch.object(sequences, "_HEAD_BYTES", 1):
         return read(folder / "in.fq")
 
 

@@ -77,3 +77,25 @@ def test_soft_masking_is_kept_on_request(shell):
     assert cased(given[1:].trimmed()) == ["ttA", "G"]
     assert cased(given[::-1].packed().reverse_complement()) == ["C", "Taa", "AnacGT"]
     assert Sequences.of(["acgt"]).is_lower is None
+
+
+def test_blocks_are_joined_into_batches_with_their_case(tmp_path, monkeypatch):
+    texts = ["ACgt" * (n % 7) + "a" * 300 * (n == 40) for n in range(90)]
+    (tmp_path / "in.fa").write_text("".join(f">r{n}\n{text}\n" for n, text in enumerate(texts)))
+    monkeypatch.setattr(sequences, "_HEAD_BYTES", 4)
+    monkeypatch.setattr(fasta, "BLOCK_BYTES", 30)
+    monkeypatch.setattr("cdsift.formats.records.BATCH_BASES", 200)
+    batches = list(sequences.read_genome_batches(tmp_path / "in.fa", keep_case=True))
+    assert 5 < len(batches) < 15
+    assert [name for batch in batches for name in batch.ids] == [f"r{n}" for n in range(90)]
+    assert [one.tobytes().decode() for batch in batches for one in batch.sequences.with_case()] == texts
+
+
+@pytest.mark.parametrize("repeated", [0, 31, 62, 89])
+def test_a_name_from_any_earlier_batch_is_a_duplicate(tmp_path, monkeypatch, repeated):
+    (tmp_path / "in.fa").write_text("".join(f">r{n}\nACGT\n" for n in [*range(90), repeated]))
+    monkeypatch.setattr(sequences, "_HEAD_BYTES", 4)
+    monkeypatch.setattr(fasta, "BLOCK_BYTES", 20)
+    monkeypatch.setattr("cdsift.formats.records.BATCH_BASES", 30)
+    with pytest.raises(InputError, match=f"duplicate sequence name 'r{repeated}'"):
+        list(sequences.read_genome_batches(tmp_path / "in.fa"))

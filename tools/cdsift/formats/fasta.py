@@ -11,12 +11,13 @@ from typing import BinaryIO
 import numpy as np
 
 from cdsift.core import dna, limits
-from cdsift.core.arrays import Ints
+from cdsift.core.arrays import Bytes, Ints
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import ZEROED, PathLike
-from cdsift.formats.records import BATCH_BASES, Records, id_of
+from cdsift.formats.records import BLOCK_BYTES, Records, id_of
 
-BLOCK_BYTES = BATCH_BASES
+_MOST_SPARE_BYTES = 1 << 28
+"""Past this size, a record's room only doubles."""
 
 
 @dataclass
@@ -81,8 +82,26 @@ class _BlockParser:
         return InputError(cause, self._path, self._line + block.count(b"\n", 0, position))
 
 
+class _Letters:
+    """A growing array. NumPy asks for huge pages, so a genome loads a tenth faster than into a bytearray."""
+
+    def __init__(self) -> None:
+        self._buffer = np.empty(0, np.uint8)
+        self.filled: Bytes = self._buffer
+
+    def extend(self, letters: bytes | memoryview) -> None:
+        before = len(self.filled)
+        size = before + len(letters)
+        if size > len(self._buffer):
+            # Untouched pages cost nothing, so room is taken generously, to save copying.
+            self._buffer = np.empty(size + min(15 * before, max(before, _MOST_SPARE_BYTES)), np.uint8)
+            self._buffer[:before] = self.filled
+        self._buffer[before:size] = np.frombuffer(letters, np.uint8)
+        self.filled = self._buffer[:size]
+
+
 class FastaReader:
-    """Iterates over batches of whole records, and keeps no reference to a batch that it has handed over."""
+    """Iterates over the records that each block completes, and keeps no reference to those it has handed over."""
 
     def __init__(self, stream: BinaryIO, head: bytes, path: PathLike, line: int, keep_case: bool) -> None:
         """`head` is what has been read from `stream` already. It starts with '>', on line `line`."""
@@ -93,36 +112,37 @@ class FastaReader:
         self._parser = _BlockParser(path, line, keep_case)
         # The record that the next block may continue. There is none before the first header.
         self._open_headers: list[str] = []
-        self._open_letters = bytearray()
+        self._open_letters = _Letters()
 
     def __iter__(self) -> Iterator[Records]:
         text = self._head + self._stream.read(BLOCK_BYTES)
         while text:
             block = self._parser.parse(text)
-            if len(self._open_letters) + block.lengths[0] > limits.MAX_RECORD_BASES:
+            if len(self._open_letters.filled) + block.lengths[0] > limits.MAX_RECORD_BASES:
                 name = id_of(self._open_headers[0])
                 cause = f"{name} is longer than the limit of {limits.MAX_RECORD_BASES:,} bases"
                 raise InputError(cause, self._path)
             if block.headers:
                 yield self._close_records(block)
             else:
-                self._open_letters += block.letters
+                self._open_letters.extend(block.letters)
             text = self._stream.read(BLOCK_BYTES)
             if not text and self._parser.unfinished_header:
                 text = b"\n"  # to end a header that is the file's last line
-        lengths = np.array([len(self._open_letters)])
-        yield Records(self._open_headers, dna.Sequences.joined(self._open_letters, lengths, self._keep_case))
+        # An empty block with one more header ends the last record.
+        yield self._close_records(_Block([""], b"", np.zeros(2, np.int64)))
 
     def _close_records(self, block: _Block) -> Records:
         """All that the block completes. Its last record stays open."""
         lengths = block.lengths[:-1].copy()
         cut = int(lengths.sum())
-        lengths[0] += len(self._open_letters)
+        lengths[0] += len(self._open_letters.filled)
         if not self._open_headers:
             lengths = lengths[1:]
         headers = self._open_headers + block.headers[:-1]
-        letters = self._open_letters
-        letters += memoryview(block.letters)[:cut]
+        self._open_letters.extend(memoryview(block.letters)[:cut])
+        letters = self._open_letters.filled
         self._open_headers = block.headers[-1:]
-        self._open_letters = bytearray(block.letters[cut:])
+        self._open_letters = _Letters()
+        self._open_letters.extend(block.letters[cut:])
         return Records(headers, dna.Sequences.joined(letters, lengths, self._keep_case))

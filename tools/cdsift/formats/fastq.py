@@ -15,9 +15,8 @@ import numpy as np
 from cdsift.core import dna, limits
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import ZEROED, PathLike
-from cdsift.formats.records import BATCH_BASES, Records
+from cdsift.formats.records import BLOCK_BYTES, Records
 
-_BLOCK_BYTES = 2 * BATCH_BASES  # half of it is qualities
 _LINES_PER_RECORD = 4
 _DAMAGED = "the FASTQ file is damaged or truncated"
 
@@ -118,7 +117,7 @@ class _LineParser:
 
 
 def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> Iterator[Records]:
-    """Batches of reads, of which some may be empty. Raises InputError, with the line, for any damage.
+    """The reads of each block, which may be none. Raises InputError, with the line, for any damage.
 
     `head` is what has been read from `stream` already. It starts with '@', on line `line`.
     """
@@ -129,7 +128,7 @@ def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> 
     while not is_last:
         # Blocks double while a long read is unfinished, so that it is not parsed over and over.
         carried = len(block)
-        block += stream.read(max(_BLOCK_BYTES, carried))
+        block += stream.read(max(BLOCK_BYTES, carried))
         is_last = len(block) == carried
         line_start = block.rfind(b"\n", 0, carried) + 1
         line_end = block.find(b"\n", carried)

@@ -1,14 +1,18 @@
 """A batch of named sequences, as every sequence reader yields them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from cdsift.core.arrays import Bytes
 from cdsift.core.dna import Sequences
 
-BATCH_BASES = 1 << 21
-"""About how much a reader puts in a batch."""
+BATCH_BASES = 1 << 23
+"""About how much a batch holds."""
+BLOCK_BYTES = 1 << 18
+"""How much of a file is parsed at once: little enough to stay in the processor's cache."""
 _CIRCULAR = re.compile(r"circular=(true|y)|topology=circular|\scircular\s*$", re.IGNORECASE)
 
 
@@ -45,3 +49,37 @@ class Records:
         for first in range(0, len(self), most):
             rows = slice(first, first + most)
             yield Records(self.headers[rows], self.sequences[rows].trimmed())
+
+
+def _joined(parts: list[Records]) -> Records:
+    """Empties `parts`, whose sequences must lie end to end."""
+    if len(parts) == 1:
+        return parts.pop()
+    headers = [header for part in parts for header in part.headers]
+    letters = np.concatenate([part.sequences.letters for part in parts])
+    lengths = np.concatenate([part.sequences.lengths for part in parts])
+    cases = [part.sequences.is_lower for part in parts if part.sequences.is_lower is not None]
+    parts.clear()
+    ends = np.cumsum(lengths)
+    return Records(
+        headers, Sequences(letters, ends - lengths, ends, np.concatenate(cases) if cases else None)
+    )
+
+
+def in_batches(blocks: Iterable[Records]) -> Iterator[Records]:
+    """The records of a reader's blocks, about BATCH_BASES at a time. None is kept once it is handed over."""
+    parts: list[Records] = []
+    total = 0
+    for block in filter(len, blocks):
+        size = len(block.sequences.letters) + len("\n".join(block.headers))
+        if parts and total + size > BATCH_BASES:
+            yield _joined(parts)
+            total = 0
+        parts.append(block)
+        del block
+        total += size
+        if total > BATCH_BASES:  # a chromosome, which must not wait in memory while the next is read
+            yield _joined(parts)
+            total = 0
+    if parts:
+        yield _joined(parts)
