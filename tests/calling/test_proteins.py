@@ -98,7 +98,11 @@ def test_a_gene_ends_at_its_tga_though_the_frame_goes_on(shell, genes):
 def test_a_read_is_cut_at_its_stop(shell, genes):
     reads = [gene[-153:] + random_dna(30, row) for row, gene in enumerate(genes)]
     rows, proteins = run(shell, on_both_strands(reads))
-    in_frame = [row for row in rows if row["call"] == "coding" and row["frame"] == "0"]
+    in_frame = [
+        row
+        for number, row in enumerate(rows)
+        if (row["call"], row["strand"], row["frame"]) == ("coding", "+-"[number % 2], "0")
+    ]
     assert in_frame
     by_id = {one["id"]: one["sequence"] for one in proteins}
     for row in in_frame:

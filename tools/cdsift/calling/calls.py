@@ -136,7 +136,8 @@ def score(
             columns["protein"][called] = proteins_of(batch, scores, called, code)
         parts.append(columns)
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return Calls(**joined, index=sequences.index if hasattr(sequences, "iloc") else None)
+    given: Any = sequences
+    return Calls(**joined, index=given.index if hasattr(given, "iloc") else None)
 
 
 def translate(sequences: SequencesLike, genetic_code: int | GeneticCode = STANDARD.number) -> list[str]:

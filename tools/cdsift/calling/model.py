@@ -88,11 +88,12 @@ class FrameModel(Model):
     def _break_ties(self, odds: Floats, statistics: CodonStatistics, record_lengths: Ints) -> None:
         """Moves the best odds to the frame that both networks prefer, which leaves their sum as it was."""
         rule = self.constants.tie_break
+        is_short = record_lengths <= rule.longest_record
+        if not is_short.any():
+            return
         best = odds.max(axis=0)
         is_tied = (odds > best - rule.within_nats).sum(axis=0) > 1
-        rows = np.flatnonzero(is_tied & (best > rule.above_nats) & (record_lengths <= rule.longest_record))
-        if not len(rows):
-            return
+        rows = np.flatnonzero(is_tied & (best > rule.above_nats) & is_short)
         votes = odds[:, rows]
         frames = ABSOLUTE_FRAME[statistics.likeliest_frames[rows]].T
         leaders = np.argsort(-votes, axis=0, kind="stable")[:2]

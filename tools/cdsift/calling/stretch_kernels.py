@@ -48,7 +48,7 @@ def _best_run(
         block_start = start + size - last if is_reverse else start + first
         gc_bin = uint64(gc_bin_of_percent[_gc_percent(letters, block_start, last - first)])
         for position in range(first, last):
-            base = np.int64(BASE_OF_LETTER[letters[uint64(first_letter + direction * position)]])
+            base = int(np.int64(BASE_OF_LETTER[letters[uint64(first_letter + direction * position)]]))
             pair = (pair << 2 | (base & 3) ^ complement) & (PAIRS - 1)
             known = known + 1 if base < UNKNOWN else 0
             frame = uint64(offset)

@@ -9,7 +9,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ import numba  # noqa: E402
 from numba.extending import register_jitable  # noqa: E402
 
 F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R")
 T = TypeVar("T", bound=np.generic)
 
 
@@ -84,9 +85,10 @@ class Kernel:
         return (self._compiled or self.compiled())(*converted)
 
 
-def kernel(function: F) -> F:
+def kernel(function: Callable[..., R]) -> Callable[..., R]:
     """Mark a loop that Python calls. Its arguments are positional: int, float, bool, or the array types above."""
-    return cast(F, Kernel(function))
+    # The arguments go unchecked by mypy, as arrays of other element types are converted.
+    return Kernel(function)
 
 
 def inlined(function: F) -> F:
