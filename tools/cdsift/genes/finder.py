@@ -50,16 +50,21 @@ class GeneFinder:
     def fit(self, block: Records) -> None:
         """Fit the spliced finder as `scan` would, if this block is the first with a eukaryotic contig."""
         for records in block.split(_MOST_CONTIGS):
-            self._survey(records.sequences)
+            self._survey(records.sequences, self._circular(records))
 
     def scan(self, block: Records) -> Iterator[ScannedBlock]:
         """Yield the sequences of a block with their genes, in order, some thousands at a time."""
         return map(self._scan, block.split(_MOST_CONTIGS))
 
-    def _survey(self, sequences: Sequences) -> tuple[Survey, Ints]:
+    def _circular(self, records: Records) -> Mask:
+        return np.array([self.settings.circular or says_circular(header) for header in records.headers])
+
+    def _survey(self, sequences: Sequences, is_circular: Mask) -> tuple[Survey, Ints]:
         """Return the survey and each contig's genetic code."""
         settings = self.settings
-        found = survey(sequences, _allowed_kinds(settings), self._model, settings.adapt, settings.threads)
+        found = survey(
+            sequences, is_circular, _allowed_kinds(settings), self._model, settings.adapt, settings.threads
+        )
         if settings.genetic_code:
             numbers = np.full(len(sequences), settings.genetic_code.number)
         else:
@@ -76,12 +81,11 @@ class GeneFinder:
     def _scan(self, records: Records) -> ScannedBlock:
         settings = self.settings
         sequences = records.sequences
-        found, numbers = self._survey(sequences)
+        is_circular = self._circular(records)
+        found, numbers = self._survey(sequences, is_circular)
         is_spliced = found.is_organism("eukaryote")
         is_mitochondrial = found.is_organism("mitochondrion")
-        is_circular = (
-            np.array([settings.circular or says_circular(header) for header in records.headers]) & ~is_spliced
-        )
+        is_circular &= ~is_spliced  # that finder reads every sequence as linear
 
         rows = np.flatnonzero(~is_spliced)
         contigs = Contigs(

@@ -35,6 +35,9 @@ class GeneSettings:
     weakest_draft: float = -6.0
     """The draft drops a frame, or a start within its frame, whose log odds are lower."""
 
+    weakest_gene: float = -0.4
+    """Genes with higher log odds are reported. Annotations miss some genes, so the best cut-off lies below zero."""
+
     surest_examples: float = 1.5
     """Draft genes with higher log odds teach the codons and start signals of their own genome."""
     codon_prior: float = 2000.0

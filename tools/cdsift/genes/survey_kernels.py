@@ -2,18 +2,45 @@
 
 import numpy as np
 
-from cdsift.core.genetic_code import UNKNOWN_CODON
-from cdsift.core.kernels import Matrix, OutCube, OutMatrix, Vector, kernel
+from cdsift.core.genetic_code import BACTERIAL, UNKNOWN_CODON
+from cdsift.core.kernels import Matrix, OutCube, OutMatrix, OutVector, Vector, inlined, kernel
+from cdsift.genes.codon_tables import triplet_mask
 from cdsift.genes.layout_kernels import BLOCK, TRIPLET_KINDS
 
-WITHIN_LIKELY, WITHIN_SURE, AT_END, BEFORE_GENE, IN_KNOWN_WORD, OPENING, PLACES = range(7)
-"""Where a codon is counted: with coding DNA on both sides, at two levels of certainty; with it only upstream; there,
-but with another frame's just beyond; in a word of a mitochondrial protein; and where a sure stretch begins."""
+# Where a codon is counted. A stretch is likely or sure to code, by the running score of its frame.
+WITHIN_LIKELY = 0
+WITHIN_SURE = 1
+AT_END = 2
+BEFORE_GENE = 3
+"""At the end of a stretch, with one in another frame just beyond."""
+COUPLED = 4
+"""At the end of a stretch, and overlapping the start codon of another, as in an operon."""
+IN_KNOWN_WORD = 5
+"""In a word of a mitochondrial protein."""
+OPENING = 6
+"""Where a stretch becomes sure."""
+AT_START = 7
+"""A start codon with a sure stretch after it and none before."""
+AFTER_BINDING_SITE = 8
+"""The same, after a ribosome binding site."""
+PLACES = 9
 WORD_BITS = 25
 SIEVE_SIZE = 262_139
 """A prime, by whose remainder a word is looked up."""
 
 _BEYOND = 24
+_IS_START = triplet_mask(BACTERIAL.starts)
+_GOOD_PAIRING = 6
+_SIMPLE_REPEAT = 10
+
+
+@inlined
+def _follows_binding_site(triplets: Vector[np.uint8], start: int, pairings: Vector[np.uint8]) -> bool:
+    for position in range(start - 17, start - 10):
+        left, middle, right = triplets[position], triplets[position + 3], triplets[position + 5]
+        if pairings[np.uint16(left << 10 | middle << 4 | right & 15)] >= _GOOD_PAIRING:
+            return True
+    return False
 
 
 @kernel
@@ -26,6 +53,7 @@ def count_coding_codons(
     block_levels: Vector[np.uint8],
     amino_acids: Vector[np.uint8],
     is_known_word: Vector[np.uint8],
+    pairings: Vector[np.uint8],
     word_score: int,
     likely: int,
     sure: int,
@@ -84,6 +112,14 @@ def count_coding_codons(
                     beyond = index + _BEYOND
                     out[AT_END, triplet] += 1
                     out[BEFORE_GENE, triplet] += max(downstream[beyond + 1], downstream[beyond + 2]) >= sure
+                    for offset in (-1, 2):
+                        is_start = _IS_START[own[index + 3 + offset]]
+                        out[COUPLED, triplet] += is_start and downstream[index + offset] >= likely
+            elif downstream[index] >= sure and _IS_START[own[index + 3]]:
+                out[AT_START, own[index + 3]] += 1
+                out[AFTER_BINDING_SITE, own[index + 3]] += _follows_binding_site(
+                    triplets, first + index, pairings
+                )
             was_sure = (was_sure[1], was_sure[2], is_sure)
             running = (running[1], running[2], min(max(upstream + scores[index], 0), ceiling))
 
@@ -94,11 +130,17 @@ def count_tetramers(
     starts: Vector[np.int64],
     ends: Vector[np.int64],
     counts: OutMatrix[np.int32],
+    repeats: OutVector[np.int32],
 ) -> None:
-    """Count each span's words of four known bases."""
+    """Count each span's words of four known bases, and its long runs of one or two bases, which prokaryotes lack."""
     for span in range(len(starts)):
         own = counts[span]
+        run = 0
+        runs = 0
         for position in range(starts[span], ends[span]):
             left = triplets[np.uint64(position)]
             right = triplets[np.uint64(position + 1)]
             own[np.uint64((left << 2 | right & 3) & 255)] += (left | right) < UNKNOWN_CODON
+            run = (run + 1) * ((left == triplets[np.uint64(position + 2)]) & (left < UNKNOWN_CODON))
+            runs += run == _SIMPLE_REPEAT
+        repeats[span] = runs

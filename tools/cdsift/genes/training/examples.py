@@ -12,7 +12,7 @@ from cdsift.core.genetic_code import GeneticCode, codon_indices
 from cdsift.datasets.intervals import unwrapped
 from cdsift.genes.bins import bin_contigs
 from cdsift.genes.model import GeneModel
-from cdsift.genes.survey import measure_contigs
+from cdsift.genes.survey_evidence import measure_contigs
 from cdsift.genes.training.genomes import Contig, Genome, sequences_of
 from cdsift.genes.training.networks import IGNORED, FrameExamples
 from cdsift.genes.unspliced.candidates import Candidates
@@ -40,7 +40,7 @@ class Assembly:
         """Return it as the survey would hand it to the finder, but with the true codes."""
         sequences = sequences_of(self.contigs)
         codes = np.array([contig.code.number for contig in self.contigs])
-        bins = bin_contigs(measure_contigs(sequences, model)[1], model.settings)
+        bins = bin_contigs(measure_contigs(sequences, model).tetramers, model.settings)
         return Contigs(
             sequences,
             np.array([contig.is_circular for contig in self.contigs]),
@@ -138,3 +138,8 @@ def assemblies(genomes: Sequence[Genome], random: np.random.Generator) -> Iterat
     whole = [contig for genome in small for contig in genome.contigs]
     yield Assembly(whole)
     yield Assembly([part for contig in whole for part in contig.shredded(1000, 20_000, random)])
+    # Small genomes are a small part of the bases, but a large part of what is scanned.
+    for contig in whole:
+        for shortest in (5000, 20_000):
+            for part in contig.shredded(shortest, 3 * shortest, random):
+                yield Assembly([part])

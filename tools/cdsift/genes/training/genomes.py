@@ -16,6 +16,7 @@ from cdsift.genes.survey import Organism
 
 _CODON_LETTERS = np.frombuffer("".join(CODONS).encode(), np.uint8).reshape(-1, 3)
 _SHORTEST_PART = 60
+_DECAYING_BASES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +62,18 @@ class Contig:
             yield self.cut(start, end)
             start = end
 
+    def decayed(self, share: float, random: np.random.Generator) -> "Contig":
+        """Return it with this share of its length riddled with deletions, and with nothing known of its genes."""
+        is_decayed = (random.random(len(self.letters) // _DECAYING_BASES + 1) < share).repeat(_DECAYING_BASES)
+        is_deleted = is_decayed[: len(self.letters)] & (random.random(len(self.letters)) < 0.06)
+        return Contig(self.letters[~is_deleted], self.code, [])
+
     def recoded(self, code: GeneticCode, share: float, random: np.random.Generator) -> "Contig":
         """Return it as it would be under a code that reads more codons, which take this share of their amino acid."""
         letters = self.letters.copy()
         freed = [codon for codon in self.code.stops if codon not in code.stops]
         new_codons = np.array([CODONS.index(codon) for codon in freed])
+        new_shares = random.dirichlet(np.full(len(freed), 3.0))
         is_synonym = codon_mask(self.code.codons_of(code.translate(freed[0])))
         for gene in self.genes:
             direction = 1 if gene.strand == "+" else -1
@@ -74,7 +82,7 @@ class Contig:
             )
             codons = codon_indices(np.frombuffer(gene.cds(letters), np.uint8))
             changed = np.flatnonzero(is_synonym[codons] & (random.random(len(codons)) < share))
-            replacements = random.choice(new_codons, len(changed))
+            replacements = random.choice(new_codons, len(changed), p=new_shares)
             if codon_mask(freed)[codons[-1]]:
                 changed = np.append(changed, len(codons) - 1)
                 replacements = np.append(replacements, CODONS.index(code.stops[0]))

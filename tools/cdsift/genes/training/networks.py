@@ -16,7 +16,8 @@ from cdsift.genes.unspliced import start_kernels
 IGNORED = -1
 _SIGNALS = 8
 _FRAMES_A_STEP = 512
-_START_WEIGHT = 1.0
+_WRONG_START_SHARE = 0.05
+_DECAY = 0.3
 _WORD_DECAY = 3.0
 _WORD_EPSILON = 0.01
 
@@ -116,8 +117,8 @@ def _frame_loss(
         gene_odds, torch.tensor(is_gene).float(), reduction="sum"
     )
     # Annotations have some wrong starts, so no one example may cost much.
-    start_loss = -(log_shares[true_starts].exp() + 0.01).log().sum()
-    return (gene_loss + _START_WEIGHT * start_loss) / len(is_gene)
+    start_loss = -(log_shares[true_starts].exp() + _WRONG_START_SHARE).log().sum()
+    return (gene_loss + start_loss) / len(is_gene)
 
 
 def fit_frames(
@@ -153,7 +154,7 @@ def fit_frames(
             word_weights.grad = torch.from_numpy(present.T @ signals.grad.numpy())
 
     groups: list[dict[str, object]] = [
-        {"params": perceptron.parameters(), "weight_decay": 0.05},
+        {"params": perceptron.parameters(), "weight_decay": _DECAY},
         {"params": [word_weights], "weight_decay": _WORD_DECAY, "eps": _WORD_EPSILON},
     ]
     _descend(groups, len(firsts), _FRAMES_A_STEP, epochs, seed, step)

@@ -9,7 +9,8 @@ from cdsift.core.arrays import Floats
 from cdsift.core.dna import Sequences
 from cdsift.datasets.fragments import seeded
 from cdsift.genes.model import GeneModel, GeneSettings
-from cdsift.genes.survey import CODE_CLASSES, KINDS, Kind, measure_contigs, survey_evidence
+from cdsift.genes.survey import CODE_CLASSES, KINDS, Kind
+from cdsift.genes.survey_evidence import measure_contigs, survey_evidence
 from cdsift.genes.training import counting
 from cdsift.genes.training.examples import Assembly, assemblies, excerpt, recoded_at_random
 from cdsift.genes.training.genomes import Contig, Genome, sequences_of
@@ -21,6 +22,8 @@ from cdsift.genes.unspliced.fitting import GenomeFit
 
 _SURVEY_EXAMPLES = 2500
 """From each round of excerpts."""
+_DECAYING_SHARE = 0.25
+"""Some prokaryotes are half pseudogenes, so few genes must not be taken for the mark of a eukaryote."""
 _LEAST_RECODED_SHARE = 0.35
 """Genomes with codes of their own are dense in genes."""
 
@@ -37,7 +40,9 @@ def _survey_sources(genomes: Sequence[Genome], kind: Kind, random: np.random.Gen
     for genome in genomes:
         own = _kind_of(genome.contigs[0])
         if own == kind:
-            yield excerpt(genome, 200_000, random)
+            contig = excerpt(genome, 200_000, random)
+            is_decaying = kind.organism == "prokaryote" and random.random() < _DECAYING_SHARE
+            yield contig.decayed(random.uniform(0.1, 0.55), random) if is_decaying else contig
         elif own.organism == kind.organism and own.code_number in (1, 11):
             contig = excerpt(genome, 200_000, random)
             coding = sum(end - start for gene in contig.genes for start, end in gene.segments)
@@ -51,8 +56,7 @@ def _survey_examples(
 ) -> dict[str, Floats]:
     sources = sequences_of(list(_survey_sources(genomes, kind, random)))
     weights = np.sqrt(sources.lengths)
-    # Short contigs are cheap, and the hardest, so most examples are short.
-    lengths = (200 * 1000 ** random.random(_SURVEY_EXAMPLES) ** 1.5).astype(np.int64)
+    lengths = (250 * 600 ** random.random(_SURVEY_EXAMPLES)).astype(np.int64)
     chosen = sources[random.choice(len(sources), len(lengths), p=weights / weights.sum())]
     lengths = np.minimum(lengths, chosen.lengths)
     starts = chosen.starts + random.integers(chosen.lengths - lengths + 1)
@@ -61,7 +65,7 @@ def _survey_examples(
         model = replace(
             model, mitochondrial_words=words[random.random(len(words)) < random.uniform(0.3, 0.9)]
         )
-    return survey_evidence(*measure_contigs(Sequences(sources.letters, starts, starts + lengths), model))
+    return survey_evidence(measure_contigs(Sequences(sources.letters, starts, starts + lengths), model))
 
 
 def _draft_examples(assembly: Assembly, model: GeneModel) -> Iterator[FrameExamples]:
@@ -107,7 +111,7 @@ def with_survey(model: GeneModel, genomes: Sequence[Genome], seed: int) -> GeneM
                 classes[name] += [answer] * len(examples[name])
     networks = {
         name: fit_classifier(
-            np.vstack(inputs[name]), np.array(classes[name]), hidden=(32, 16), epochs=30, seed=seed
+            np.vstack(inputs[name]), np.array(classes[name]), hidden=(32, 16), epochs=40, seed=seed
         )
         for name in inputs
     }
@@ -126,7 +130,7 @@ def with_draft(model: GeneModel, made: Sequence[Assembly], seed: int) -> GeneMod
 
 def with_final(model: GeneModel, made: Sequence[Assembly], seed: int) -> GeneModel:
     examples = FrameExamples.joined([part for one in made for part in _final_examples(one, model)])
-    network, _ = fit_frames(examples, hidden=(96, 48), epochs=6, seed=seed)
+    network, _ = fit_frames(examples, hidden=(96, 48), epochs=8, seed=seed)
     return replace(model, networks=model.networks | {"final": network})
 
 

@@ -97,8 +97,10 @@ def _ends_in_core(candidates: Candidates) -> Mask:
     return (layout.cuts.core_starts[pieces] <= canonical) & (canonical < layout.cuts.core_ends[pieces])
 
 
-def _genes_of(contigs: Contigs, candidates: Candidates, verdicts: Verdicts) -> Iterator[tuple[int, Gene]]:
-    frames = np.flatnonzero((verdicts.gene_odds > 0) & _ends_in_core(candidates))
+def _genes_of(
+    contigs: Contigs, candidates: Candidates, verdicts: Verdicts, weakest: float
+) -> Iterator[tuple[int, Gene]]:
+    frames = np.flatnonzero((verdicts.gene_odds > weakest) & _ends_in_core(candidates))
     starts = verdicts.best_starts[frames]
     rows, is_forward, five_prime = contigs.places(candidates, frames, candidates.starts[starts])
     _, _, three_prime = contigs.places(candidates, frames, candidates.gene_ends[frames])
@@ -138,7 +140,7 @@ def find_unspliced_genes(
         )
 
     for draft, verdicts in zip(drafts, map_threads(judge, drafts, threads), strict=True):
-        for row, gene in _genes_of(contigs, draft.candidates, verdicts):
+        for row, gene in _genes_of(contigs, draft.candidates, verdicts, model.settings.weakest_gene):
             genes[row].append(gene)
     for own in genes:
         own.sort(key=lambda gene: gene.segments)

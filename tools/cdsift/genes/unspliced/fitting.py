@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from cdsift.core.arrays import Floats, Ints
+from cdsift.core.genetic_code import CODONS, STANDARD
 from cdsift.core.parallel import map_threads
 from cdsift.genes.codon_tables import CODON_PAIRS, PAIRS_OF_CODONS
 from cdsift.genes.model import GeneModel, GeneSettings
@@ -25,6 +26,7 @@ from cdsift.genes.unspliced.start_kernels import (
     TRIPLET_OFFSETS,
 )
 
+_SHORT_GENE = 300
 _FOLDS = 4
 """A start is scored by the signals of the genes in the other folds, or it would vouch for itself."""
 _PART_ENDS = np.array(
@@ -130,14 +132,15 @@ def _start_odds(counts: Floats, settings: GeneSettings) -> Floats:
 
 
 def _habit_totals(bin_count: int, examples: _Examples) -> Floats:
-    """By bin: sums over the surest genes of 1, of their length, and of their starts' general signals."""
+    """By bin, sums over the surest genes: of 1, of their lengths, and of the habits whose means are wanted."""
     draft = examples.draft
+    candidates = draft.candidates
     starts = draft.verdicts.best_starts
-    is_counted = examples.is_sure * ~draft.candidates.is_at_edge[starts]
-    lengths = draft.candidates.ends - draft.candidates.starts[starts]
-    values = np.column_stack(
-        (is_counted, examples.is_sure * lengths, is_counted[:, None] * draft.signals[starts])
-    )
+    lengths = candidates.ends - candidates.starts[starts]
+    is_atg = candidates.batch.layout.triplets[candidates.starts[starts]] == CODONS.index(STANDARD.starts[0])
+    is_whole = examples.is_sure * ~candidates.is_at_edge[starts]
+    habits = np.column_stack((lengths < _SHORT_GENE, is_atg - 0.8, draft.signals[starts]))
+    values = np.column_stack((is_whole, examples.is_sure * lengths, is_whole[:, None] * habits))
     return np.array([np.bincount(examples.bins, column, bin_count) for column in values.T]).T
 
 
@@ -149,7 +152,7 @@ class GenomeFit:
     pair_odds: Floats
     start_odds: Floats
     habits: Floats
-    """How many genes it has, how densely they lie, and the mean of their starts' general signals."""
+    """How many genes it has, how densely they lie, how many are short or start with ATG, and their mean signals."""
 
     @classmethod
     def learn(
@@ -183,7 +186,7 @@ class GenomeFit:
 
         totals = sum(
             (_habit_totals(bin_count, examples) for examples in batches),
-            np.zeros((bin_count, 2 + model.tables["start_words"].shape[1])),
+            np.zeros((bin_count, 4 + model.tables["start_words"].shape[1])),
         )
         genes, coding_bases, signals = totals[:, :1], totals[:, 1:2], totals[:, 2:]
         bases = pair_counts[1].sum(axis=1, keepdims=True)
