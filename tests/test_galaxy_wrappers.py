@@ -16,6 +16,8 @@ MACROS = ElementTree.parse(ROOT / "galaxy" / "macros.xml").getroot()
 FORM_DEFAULTS = {"--length": DEFAULT_LENGTH, "--count": DEFAULT_COUNT, "--scheme": "ba4"}
 # Where the executable takes a number, and the form a list.
 CHOICES = {"--genetic-code": tuple(map(str, TABLE_NUMBERS))}
+# These spread one scan over several jobs, where Galaxy runs one.
+NOT_ON_THE_FORM = {"--fit", "--write-fit"}
 
 
 def wrapper_of(tool):
@@ -38,7 +40,7 @@ def test_the_wrapper_passes_every_flag(tool):
     wrapper, command = wrapper_of(tool)
     switches = " ".join(parameter.get("truevalue", "") for parameter in wrapper.iterfind("inputs//param"))
     assert f"cdsift {tool}" in command
-    assert flags_in(f"{command} {switches}") == set(options_of(tool))
+    assert flags_in(f"{command} {switches}") == set(options_of(tool)) - NOT_ON_THE_FORM
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -54,7 +56,7 @@ def test_the_form_has_the_same_choices_defaults_and_limits(tool):
         if kind == "select":
             choices = CHOICES.get(flag, option.choices)
             values = {choice.get("value") for choice in parameter.iter("option")}
-            assert not choices or values == set(choices), flag
+            assert not choices or values == {*choices, expected}, flag
             assert (",".join(shown) if isinstance(shown, list) else shown or "") == expected, flag
         elif kind == "boolean":
             assert shown == option.default, flag

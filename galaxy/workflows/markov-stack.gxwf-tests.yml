@@ -12,4 +12,4 @@
     Metrics:
       asserts:
         has_text_matching:
-          expression: 'stack_of_10-poly\t.*\twhole\tcross-validation\t\d+\t\d+\t0\t'
+          expression: 'stack_of_10-poly\t.*\tlength-matched\tcross-validation\t\d+\t\d+\t0\t'

@@ -8,4 +8,8 @@
     Regions:
       asserts:
         has_text_matching:
-          expression: '\t2953\tcoding_\d+\t\d+\t\+'
+          expression: '\t5984\t7814\t\S+\t\d+\t\+'
+    Proteins:
+      asserts:
+        has_text_matching:
+          expression: 'start=5985 end=7814 .*\nM[A-Z]{608}\n'

@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: "cdsift: scan my genome"
-doc: Find the coding regions of any genome or assembly with the ready model.
+doc: Find the genes and proteins of any genome or assembly, with no training.
 license: MIT
 release: "0.1.0"
 creator:
@@ -13,6 +13,12 @@ inputs:
     type: data
     format: [fasta, fasta.gz]
 outputs:
+  Genes:
+    outputSource: Scan/gff
+  Proteins:
+    outputSource: Scan/proteins
+  Coding sequences:
+    outputSource: Scan/cds
   Regions:
     outputSource: Scan/regions
   Track:
@@ -21,7 +27,7 @@ outputs:
     outputSource: Scan/plot
 steps:
   Scan:
-    doc: Adapt to the genome, and then locate its coding regions.
+    doc: Adapt to the genome, and then find its genes.
     position: {left: 300, top: 0}
     tool_id: cdsift_coding_scan
     tool_version: 0.1.0+galaxy0
@@ -30,9 +36,13 @@ steps:
     state:
       genome:
         source: "history"
-      extras: ["track", "plot"]
+      extras: ["gff", "proteins", "cds", "track", "plot"]
       locus: null  # default
+      annotation: null  # default
       advanced:
+        organism: "auto"  # default
+        genetic_code: "auto"  # default
+        circular: false  # default
         model: null  # default
         no_adapt: false  # default
         window: null  # default

@@ -40,9 +40,7 @@ class Server:
     def planemo(self, command, *arguments, cwd):
         keys = ("--galaxy_admin_key", self.access["admin_key"], "--galaxy_user_key", self.access["user_key"])
         engine = ("--engine", "external_galaxy", "--galaxy_url", self.access["url"], "--no_shed_install")
-        # Planemo would otherwise ask four times a second, which takes the processors from the jobs.
-        pace = ("--polling_backoff", 1, "--simultaneous_uploads")
-        return planemo(command, *engine, *keys, *pace, *arguments, cwd=cwd)
+        return planemo(command, *engine, *keys, "--simultaneous_uploads", *arguments, cwd=cwd)
 
     def browse(self, *arguments, cwd):
         script = Path(__file__).with_name("browser.py")
@@ -60,11 +58,14 @@ class Server:
 
     def test(self, paths, folder):
         try:
-            self.planemo("test", *paths, cwd=folder)
+            # Planemo would otherwise ask four times a second, which takes the processors from the jobs.
+            self.planemo("test", "--polling_backoff", 1, *paths, cwd=folder)
         except AssertionError as error:
             results = json.loads((folder / "tool_test_output.json").read_text())["tests"]
             failed = [one for one in results if one["data"]["status"] != "success"]
-            raise AssertionError(json.dumps(failed, indent=1)[:20_000]) from error
+            # The problems go first, as the jobs' details can fill all the room.
+            problems = [(one["id"], one["data"].get("output_problems")) for one in failed]
+            raise AssertionError(json.dumps([problems, failed], indent=1)[:20_000]) from error
         return json.loads((folder / "tool_test_output.json").read_text())["summary"]["num_tests"]
 
 
