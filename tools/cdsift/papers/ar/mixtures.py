@@ -125,7 +125,9 @@ class Mixtures(Classifier):
         step = 1 + _VALUES_AT_ONCE // len(centres)
         for first in range(0, len(features), step):
             rows = slice(first, first + step)
-            whitened = (whiteners @ features[rows].T - centres).reshape(*self.means.shape, -1)
+            whitened = whiteners @ features[rows].T
+            whitened -= centres
+            whitened = whitened.reshape(*self.means.shape, -1)
             log_densities = log_peaks[:, None] - np.einsum("kdn,kdn->kn", whitened, whitened) / 2
             positive, negative = np.split(log_densities, [self.positive_components])
             scores[rows] = _log_sum(positive) - _log_sum(negative)

@@ -39,7 +39,7 @@ def window_sums(
             for offset in range(stride):
                 firsts = chunk.starts + offset
                 ends = firsts + (available - offset + stride - 1) // stride * stride
-                found.append(totals[ends] - totals[firsts])
+                found.append(totals.take(ends) - totals.take(firsts))
         if (np.diff(rows) == 1).all():  # a slice is several times faster to fill
             sums[:, rows[0] : rows[-1] + 1] += found
         else:

@@ -50,7 +50,8 @@ class Scheme:
 
     @classmethod
     def from_ones(cls, name: str, level: int, ones: Iterable[str]) -> "Scheme":
-        return cls.from_bits(name, level, np.isin(all_words(level), list(ones)))
+        chosen = set(ones)
+        return cls.from_bits(name, level, np.array([word in chosen for word in all_words(level)]))
 
     def ones(self) -> list[str]:
         """Return the words that become 1."""
