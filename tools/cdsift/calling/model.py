@@ -12,12 +12,11 @@ from cdsift.calling.constants import VERSION_1, Constants
 from cdsift.calling.frames import ABSOLUTE_FRAME, FRAMES, RELATIVE_FRAME
 from cdsift.calling.network import Network
 from cdsift.calling.network_inputs import network_inputs
-from cdsift.calling.splice_sites import SITE_WIDTH
 from cdsift.calling.stretches import best_stretches
 from cdsift.calling.tables import Tables
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
-from cdsift.formats.model_file import Document, finite_array
+from cdsift.formats.model_file import Document
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
 from cdsift.models.workspace import Workspace
 
@@ -72,8 +71,6 @@ class FrameModel(Model):
     """Its outputs are the six relative frames, and then non-coding."""
     tie_breaker: Network
     """Larger and slower. It has only the six frames, and chooses between those that `network` finds close."""
-    splice_sites: Floats | None
-    """Each base's share, by positions by bases, for scanning genomes. None if the training species had no introns."""
 
     @property
     def constants(self) -> Constants:
@@ -193,24 +190,17 @@ class FrameModel(Model):
             "tables": self.tables.to_document(),
             "network": self.network.to_document(),
             "tie_breaker": self.tie_breaker.to_document(),
-            "splice_sites": [] if self.splice_sites is None else self.splice_sites,
         }
 
     @classmethod
     def from_parameters(cls, name: str, training: Training, document: Document) -> "FrameModel":
         constants = msgspec.convert(document["constants"], Constants)
-        splice_sites = None
-        if document["splice_sites"] != []:
-            splice_sites = finite_array(document["splice_sites"], SITE_WIDTH, 4)
-            if not ((splice_sites >= 0) & (splice_sites <= 1)).all():
-                raise ValueError("splice_sites must be shares")
         return cls(
             name,
             training,
             Tables.from_document(constants, document["tables"]),
             Network.from_document(constants.units, document["network"], FRAMES + 1),
             Network.from_document(constants.units, document["tie_breaker"], FRAMES),
-            splice_sites,
         )
 
     @classmethod

@@ -19,7 +19,7 @@ from cdsift.calling.stretches import best_stretches
 from cdsift.calling.tables import Tables
 from cdsift.calling.training.counting import acid_pair_counts, estimate_tables, word_counts
 from cdsift.calling.training.fitting import Architecture, fit_network
-from cdsift.calling.training.genomes import TrainingGenome, splice_site_shares
+from cdsift.calling.training.genomes import TrainingGenome
 from cdsift.calling.training.missed_genes import without_missed_genes
 from cdsift.calling.training.sampling import (
     LONGEST,
@@ -222,4 +222,4 @@ def train_frame_model(
     )
     network = _train_network(drawn, tables_by_fold, settings, threads)
     tie_breaker = _train_tie_breaker(genomes, variants, tables_by_fold, settings, threads)
-    return FrameModel(name or "frame", training, tables, network, tie_breaker, splice_site_shares(genomes))
+    return FrameModel(name or "frame", training, tables, network, tie_breaker)
