@@ -209,12 +209,12 @@ def tools():
             "yeast, 400,000 windows",
         ),
         "coding-score": (
-            "numpy",
+            "numba",
             [inputs.reads(10, 1000)],
             [inputs.reads(100_000, 1000)],
             "100 Mb of 1,000 bp",
         ),
-        "coding-scan": ("numba", genomes[0][:1], genomes[1][:1], "a 40 Mb fungus"),
+        "coding-scan": ("numba, onnxruntime", genomes[0][:1], genomes[1][:1], "a 40 Mb fungus"),
         "roc-report": ("matplotlib.figure", [scores], [many_scores], "40,000 scores"),
     }
     rows = []
