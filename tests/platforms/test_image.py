@@ -1,5 +1,6 @@
 """Every container here is fresh and read-only, with no home and no network, and runs as an ordinary user."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -13,7 +14,15 @@ from tests.builders import TEST_DATA, parse_fasta, parse_tsv
 from tests.platforms.support import need, run
 
 USER = 65534
-SCAN = ["/work/yeast.fa.gz", "--proteins", "/work/proteins.faa", "--plot", "/work/locus.png"]
+SCAN = [
+    "/work/yeast.fa",
+    "--organism",
+    "eukaryote",
+    "--proteins",
+    "/work/proteins.faa",
+    "--plot",
+    "/work/locus.png",
+]
 
 
 @pytest.fixture
@@ -51,7 +60,8 @@ def proteins_in(text):
 
 
 def first_job(container, folder, *before):
-    shutil.copy(TEST_DATA / "yeast.fa.gz", folder)
+    # The network is slow on an emulated processor, so the job has only a few genes.
+    (folder / "yeast.fa").write_bytes(gzip.decompress((TEST_DATA / "yeast.fa.gz").read_bytes())[:6000])
     shutil.copy(Path(__file__).with_name("first_job.py"), folder)
     return json.loads(run(*container, *before, "/opt/cdsift/bin/python", "/work/first_job.py", *SCAN))
 
@@ -93,5 +103,5 @@ def test_nor_does_it_on_a_processor_from_2008(podman, folder):
     # QEMU shows the host's /proc/cpuinfo, from which numba would learn that there is no AVX.
     old_node = ["env", "NUMBA_ENABLE_AVX=0", "/work/qemu", "-cpu", "Nehalem"]
     assert first_job(podman, folder, *old_node) == {"processor": "generic", "compiled": [], "fonts read": 0}
-    outside = run("coding-scan", folder / "yeast.fa.gz", "--proteins", "-")
-    assert proteins_in((folder / "proteins.faa").read_text()) == proteins_in(outside)
+    outside = run("coding-scan", folder / "yeast.fa", "--organism", "eukaryote", "--proteins", "-")
+    assert proteins_in((folder / "proteins.faa").read_text()) == proteins_in(outside) != []
