@@ -35,3 +35,44 @@ def test_bad_arguments_raise_typed_errors():
         cdsift.profiles(["ACGT", "MEEP"])
     with pytest.raises(cdsift.UsageError, match="lag"):
         cdsift.profiles(["ACGT"], min_lag=5, max_lag=4)
+
+
+@pytest.fixture
+def own():
+    """Ten random sequences in each class."""
+    texts = ["".join(row) for row in np.random.default_rng(1).choice(list("ACGT"), (20, 90))]
+    return cdsift.Labelled.of(texts[:10], texts[10:])
+
+
+def test_one_class_needs_no_list(own):
+    parents = cdsift.parents(EXAMPLE / "yeast.fa.gz", EXAMPLE / "yeast.gff3.gz", classes="coding")
+    assert set(parents.classes) == {"coding"}
+    assert cdsift.fragments(own, length=50, count=3, classes="noncoding").classes == ["noncoding"] * 3
+    assert cdsift.whole_segments(own, count=3, classes="noncoding").classes == ["noncoding"] * 3
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model, folder: cdsift.score(["ACGT"], model),
+        lambda model, folder: cdsift.save_model(model, folder / "model.json"),
+    ],
+)
+def test_what_is_given_in_place_of_a_model_is_refused_with_advice(call, own, tmp_path):
+    with pytest.raises(cdsift.UsageError, match=r"not str.*load_model"):
+        call("model.json", tmp_path)
+    with pytest.raises(cdsift.UsageError, match=r"not CrossValidation.*`\.model`"):
+        call(cdsift.bamm_train(own, ["gt"], order=1, folds=2), tmp_path)
+
+
+def test_what_is_given_in_place_of_sequences_is_refused_with_advice(own):
+    with pytest.raises(cdsift.InputError, match=r"not Labelled.*`\.sequences`"):
+        cdsift.score(own)
+    with pytest.raises(cdsift.InputError, match="read_sequences"):
+        cdsift.score("reads.fa")
+
+
+@pytest.mark.parametrize("call", [cdsift.fragments, cdsift.whole_segments, cdsift.train, cdsift.bamm_search])
+def test_a_seed_out_of_range_is_refused(call, own):
+    with pytest.raises(cdsift.UsageError, match="seed must be between 0 and"):
+        call(own, seed=-1)

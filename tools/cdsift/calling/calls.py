@@ -12,7 +12,7 @@ from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, SequencesLike
 from cdsift.core.errors import UsageError
 from cdsift.core.genetic_code import CODONS, STANDARD, GeneticCode
-from cdsift.models.interface import NO_FRAME, POSITIVE, Model, ScoredStrand, Scores
+from cdsift.models.interface import NO_FRAME, POSITIVE, Model, ScoredStrand, Scores, require_model
 from cdsift.models.registry import bundled_model
 from cdsift.models.workspace import Workspace, batches
 
@@ -106,7 +106,7 @@ def score(
 
     Args:
         sequences: Strings, Biopython records or a pandas column.
-        model: From `load_model` or a training call. The default is the bundled one.
+        model: From `load_model`, or the `.model` of a training result. The default is the bundled one.
         strand: "both"; "forward", for stranded data, where a gene on the other strand counts against a sequence;
             or "given", which ignores the other strand.
         genetic_code: The number of an NCBI table. It decides where a CDS starts and ends and how it is
@@ -121,6 +121,7 @@ def score(
         UsageError: If the strand or the genetic code is unknown, or the model cannot give proteins.
     """
     model = model or bundled_model()
+    require_model(model)
     code = GeneticCode.numbered(genetic_code)
     if strand not in get_args(ScoredStrand):
         raise UsageError(f"the strand must be both, forward or given, not {strand!r}")

@@ -132,8 +132,14 @@ class Sequences:
             return items
         if hasattr(items, "columns"):
             raise InputError("expected a list of sequences, not a whole table; pass its column of sequences")
+        if hasattr(items, "labels") and not isinstance(items, Iterable):
+            raise InputError(
+                f"expected a list of sequences, not {type(items).__name__}; pass its `.sequences`"
+            )
         if _as_bytes(items) is not None or not isinstance(items, Iterable):
-            raise InputError("expected a list of sequences; put a single sequence in a list")
+            raise InputError(
+                "expected a list of sequences; put a single sequence in a list, or open a file with read_sequences"
+            )
         texts = []
         for number, item in enumerate(items.values() if isinstance(items, Mapping) else items, 1):
             text = _as_bytes(item)

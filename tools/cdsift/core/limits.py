@@ -31,3 +31,8 @@ def require_within(name: str, value: float, lowest: float, highest: float) -> No
     """Raise UsageError unless the value is in the range, ends included. NaN is in none."""
     if not lowest <= value <= highest:
         raise UsageError(f"{name} must be between {lowest:,} and {highest:,}, not {value:,}")
+
+
+def require_seed(seed: int) -> None:
+    """Raise UsageError unless every random generator would take this seed."""
+    require_within("the seed", seed, 0, MAX_SEED)

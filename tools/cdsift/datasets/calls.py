@@ -33,7 +33,7 @@ def read_sequences(path: PathLike) -> Labelled:
 def parents(
     genome: PathLike,
     annotation: PathLike,
-    classes: Sequence[str] = DEFAULT_CLASSES,
+    classes: str | Sequence[str] = DEFAULT_CLASSES,
     species: str | None = None,
     protocol: Protocol = "default",
 ) -> Labelled:
@@ -45,6 +45,7 @@ def parents(
 
     Raises InputError if a file cannot be read or the two do not match, and UsageError for an unknown class.
     """
+    classes = [classes] if isinstance(classes, str) else classes
     return Labelled.from_records(GenomeParents(genome, annotation, classes, species, protocol))
 
 
@@ -54,7 +55,7 @@ def fragments(
     count: int = DEFAULT_COUNT,
     seed: int = DEFAULT_SEED,
     contiguous: bool = False,
-    classes: Sequence[str] | None = None,
+    classes: str | Sequence[str] | None = None,
     min_groups: int = 0,
 ) -> Labelled:
     """Draw non-overlapping fragments, as `fragment-sampler` does.
@@ -65,6 +66,7 @@ def fragments(
     Raises InputError if a class is missing or no fragment fits in it, and UsageError for a length out of range.
     """
     lengths = list(length) if isinstance(length, Iterable) else [length]
+    classes = [classes] if isinstance(classes, str) else classes
     drawn = draw_fragments(source.records(), lengths, count, seed, contiguous, classes, min_groups)
     return Labelled.from_records(drawn.records)
 
@@ -77,7 +79,7 @@ def whole_segments(
     frame: Frame = WholeRules.frame,
     match_lengths: bool = WholeRules.match_lengths,
     seed: int = DEFAULT_SEED,
-    classes: Sequence[str] | None = None,
+    classes: str | Sequence[str] | None = None,
 ) -> Labelled:
     """Draw whole segments, such as exons and introns, as `fragment-sampler --whole` does.
 
@@ -88,5 +90,6 @@ def whole_segments(
 
     Raises InputError if a class is missing, or none of its segments passes the rules.
     """
+    classes = [classes] if isinstance(classes, str) else classes
     rules = WholeRules(whole_count(count, bases), bases, min_length, frame, match_lengths)
     return Labelled.from_records(draw_whole_segments(source.records(), rules, seed, classes).records)

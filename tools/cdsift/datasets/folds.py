@@ -38,6 +38,9 @@ class FoldPlan:
     folds: int = 5
     seed: int = 1
 
+    def __post_init__(self) -> None:
+        limits.require_seed(self.seed)
+
 
 @dataclass(frozen=True)
 class Examples:

@@ -45,6 +45,7 @@ def draw_fragments(
     fits in a class. Their messages name `source`.
     """
     _require_positive(count=count)
+    limits.require_seed(seed)
     for length in lengths:
         limits.require_within("the length", length, 1, limits.MAX_RECORD_BASES)
     drawn = sample_fragments(parents, list(dict.fromkeys(lengths)), count, seed, contiguous, classes)
@@ -90,6 +91,7 @@ def draw_whole_segments(
     the rules. Their messages name `source`.
     """
     _require_positive(count=rules.count, bases=rules.bases, min_length=rules.min_length)
+    limits.require_seed(seed)
     if rules.frame not in get_args(Frame):
         raise UsageError(f"frame must be one of {get_args(Frame)}, not {rules.frame!r}")
     left_out: Counter[str] = Counter()

@@ -152,3 +152,12 @@ class Model(ABC):
         """Return each sequence's call. One that is far shorter than any training example is UNCERTAIN."""
         is_too_short = known_bases < self.training.least_share_of_shortest * self.training.shortest
         return np.where(np.isnan(score) | is_too_short, UNCERTAIN, np.where(score > 0, POSITIVE, NEGATIVE))
+
+
+def require_model(given: object) -> None:
+    """Raise UsageError if a Python call was given something else, such as a file's name, for a model."""
+    if not isinstance(given, Model):
+        raise UsageError(
+            f"expected a model, not {type(given).__name__}; "
+            "open a file with load_model, or pass the `.model` of a training result"
+        )

@@ -11,7 +11,7 @@ from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.model_file import Document, format_document, parse_document
 from cdsift.formats.outputs import open_output
-from cdsift.models.interface import Model, Training
+from cdsift.models.interface import Model, Training, require_model
 
 BUNDLED = Path(__file__).parent.parent / "resources" / "model.json"
 KINDS = {
@@ -50,6 +50,7 @@ def _from_document(document: Document) -> Model:
 
 def save_model(model: Model, path: PathLike) -> None:
     """Write `model` to `path` as JSON that holds data only. Raises OSError if it cannot be written."""
+    require_model(model)
     with open_output(path) as stream:
         stream.write(format_model(model))
 

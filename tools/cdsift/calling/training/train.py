@@ -62,7 +62,7 @@ class FrameSettings:
     def __post_init__(self) -> None:
         limits.require_within("examples", self.examples, FEWEST_EXAMPLES, limits.MAX_FRAME_EXAMPLES)
         limits.require_within("epochs", self.epochs, 1, limits.MAX_EPOCHS)
-        limits.require_within("the seed", self.seed, 0, limits.MAX_SEED)
+        limits.require_seed(self.seed)
 
 
 class _Variant(NamedTuple):

@@ -52,6 +52,7 @@ class SearchSettings:
         limits.require_within("the level", self.level, 1, limits.MAX_LEVEL)
         limits.require_within("the order of a search", self.order, 0, limits.MAX_SEARCH_ORDER)
         limits.require_within("restarts", self.restarts, 1, limits.MAX_RESTARTS)
+        limits.require_seed(self.seed)
         require_scheme_name(self.scheme_name)
         if self.method not in get_args(SearchMethod):
             raise UsageError(f"the method must be one of {', '.join(get_args(SearchMethod))}")
