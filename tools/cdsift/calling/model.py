@@ -14,7 +14,7 @@ from cdsift.calling.network import Network
 from cdsift.calling.network_inputs import network_inputs
 from cdsift.calling.stretches import best_stretches
 from cdsift.calling.tables import Tables
-from cdsift.core.arrays import Floats, Ints, Mask
+from cdsift.core.arrays import Floats, Ints, Mask, log_sum
 from cdsift.core.dna import Sequences
 from cdsift.formats.model_file import Document
 from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
@@ -41,11 +41,6 @@ class FrameOdds:
         return ABSOLUTE_FRAME[self.reference_frames].T
 
 
-def _log_sum(odds: Floats) -> Floats:
-    highest = odds.max(axis=0)
-    return highest + np.log(np.exp(odds - highest).sum(axis=0))
-
-
 def _odds_on(strand: ScoredStrand, found: FrameOdds) -> Floats:
     """Each frame's log odds, when genes are wanted on this strand."""
     if strand == "both":
@@ -55,7 +50,7 @@ def _odds_on(strand: ScoredStrand, found: FrameOdds) -> Floats:
     odds = np.where(is_forward, found.odds + np.float32(np.log(2)), -np.inf)
     if strand == "forward":
         # A gene on the other strand explains the sequence as well as ever, and now sides with non-coding DNA.
-        reverse_odds = _log_sum(np.where(is_forward, -np.inf, np.nan_to_num(found.odds)))
+        reverse_odds = log_sum(np.where(is_forward, -np.inf, np.nan_to_num(found.odds)))
         odds -= np.logaddexp(0, reverse_odds)
     return odds
 
@@ -156,7 +151,7 @@ class FrameModel(Model):
         stretches = best_stretches(sequences, is_flipped, self.tables, strand)
         found = self.frame_odds(stretches, sequences.lengths, is_flipped, for_ranking=True)
         odds = _odds_on(strand, found)
-        score = _log_sum(odds).astype(float).round(SCORE_DECIMALS)
+        score = log_sum(odds).astype(float).round(SCORE_DECIMALS)
         is_scored = ~np.isnan(score)
 
         best_frames = ABSOLUTE_FRAME[found.reference_frames, odds.argmax(axis=0)]

@@ -30,6 +30,12 @@ def complete_rows(matrix: Floats) -> Mask:
     return np.asarray(np.isfinite(matrix).all(axis=1))
 
 
+def log_sum(logs: Floats) -> Floats:
+    """The log of the sum of the exponentials, along the first axis, with no overflow."""
+    highest = logs.max(axis=0)
+    return highest + np.log(np.exp(logs - highest).sum(axis=0))
+
+
 def rolling_codes(digits: NDArray[Any], width: int, bits: int) -> NDArray[Any]:
     """Each run of `width` digits as one number, the first digit highest. With `bits` 0, whether any is set.
 

@@ -23,7 +23,7 @@ from cdsift.evaluation.thresholds import Scale
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.record_columns import LABEL_COLUMNS, labels_of, lengths_of, two_classes
 from cdsift.formats.score_columns import CHAIN_COLUMN
-from cdsift.formats.table_reader import Table, read_table
+from cdsift.formats.table_reader import Table, dataframe_table, read_table
 
 if TYPE_CHECKING:
     import pandas
@@ -193,20 +193,7 @@ def dataframe_score_table(
     frame: "pandas.DataFrame", name: str, classes: Sequence[str] | None = None
 ) -> ScoreTable:
     """Take a DataFrame that has the columns of a score table, as `ScoreTable.of` says."""
-    frame = frame.rename(columns=str)
-    score_columns = list(filter(_is_score_column, frame.columns))
-    try:
-        scores = frame[score_columns].to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"a score is not a number: {error}", name) from error
-    text = {
-        column.lower(): frame[column].astype("string").fillna("").tolist()
-        for column in frame.columns
-        if column not in score_columns
-    }
-    return ScoreTable.of(
-        Table(name, text, score_columns, scores, list(range(1, len(frame) + 1))), name, classes
-    )
+    return ScoreTable.of(dataframe_table(frame, name, _is_score_column), name, classes)
 
 
 def _subsets_from(table: ScoreTable, other: ScoreTable) -> list[Subset] | None:

@@ -71,8 +71,7 @@ def _usual_spelling(name: str) -> str:
 
 
 def labels_of(table: Table) -> list[Label]:
-    """Each row's label. Raises InputError if the table has no `label` or `class` column."""
-    table.require("label", "class")
+    """Each row's label. It has no class if the table has no `label` or `class` column."""
     rows = zip(
         table.text.get("id", [""] * len(table)),
         table.optional("label" if "label" in table.text else "class"),

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from cdsift.core.arrays import Floats
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import ANNOTATION, BED, PathLike, describe_content, read_lines
 from cdsift.formats.table_writer import ESCAPED, MISSING_WORDS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MISSING_SPELLINGS = frozenset(("", "na", "n/a", "#n/a", "nan", "none", "null"))
 _CONTENT = re.compile(r'[^\s,;"]')
@@ -151,3 +155,16 @@ def read_table(path: PathLike, is_number: Callable[[str], bool] = lambda name: F
         blocks.append(_parse_numbers(chunk, number_columns, delimiter == ";", path))
     table.numbers = np.concatenate(blocks)
     return table
+
+
+def dataframe_table(frame: "pd.DataFrame", name: str, is_number: Callable[[str], bool]) -> Table:
+    """A DataFrame as `read_table` would give it. Raises InputError, with `name`, if a number is anything else."""
+    frame = frame.rename(columns=str)
+    numbers = frame.loc[:, [is_number(column.lower()) for column in frame.columns]]
+    try:
+        values = numbers.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"a value is not a number: {error}", name) from error
+    texts = frame.drop(columns=numbers.columns).astype("string").fillna("")
+    cells = {column.lower(): texts[column].tolist() for column in texts.columns}
+    return Table(name, cells, list(numbers.columns), values, list(range(1, len(frame) + 1)))

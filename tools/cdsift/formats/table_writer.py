@@ -97,7 +97,7 @@ def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
     if (largest := np.abs(scaled, out=scaled).max()) >= 2**53:
         rows = columns.T
         return ["\t".join(f"{x:.{decimals}f}" if np.isfinite(x) else MISSING for x in row) for row in rows]
-    remaining = scaled.astype(np.uint32 if largest < 2**32 else np.uint64, order="C")
+    remaining: Ints = scaled.astype(np.uint32 if largest < 2**32 else np.uint64, order="C")
     del scaled
     digits = max(len(str(int(largest))), decimals + 1)
 

@@ -5,17 +5,15 @@ from os import PathLike as OsPath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from cdsift.core.arrays import Floats
 from cdsift.core.dna import Sequences, SequencesLike
-from cdsift.core.errors import InputError, UsageError
+from cdsift.core.errors import UsageError
 from cdsift.datasets.folds import FoldPlan
 from cdsift.datasets.labelled_records import Labelled
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 from cdsift.formats.records import Records
-from cdsift.formats.table_reader import Table
+from cdsift.formats.table_reader import dataframe_table
 from cdsift.models.interface import Model, require_model_name
 from cdsift.papers.ami.profiles import AmiProfile, Profile
 from cdsift.papers.ar import autoregressive
@@ -107,18 +105,6 @@ def profile_ar(
     return Profiler(sets, rotation_of(model) if model else None).table(own, labels).as_written()
 
 
-def _from_dataframe(frame: "pd.DataFrame") -> FeatureTable:
-    numbers = frame.loc[:, [is_number_column(str(name).lower()) for name in frame.columns]]
-    try:
-        values = numbers.to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"a feature of the DataFrame is not a number: {error}") from error
-    texts = frame.drop(columns=numbers.columns).astype("string").fillna("")
-    cells = {str(name).lower(): texts[name].tolist() for name in texts.columns}
-    names = [str(name) for name in numbers.columns]
-    return feature_table(Table("a DataFrame", cells, names, values, list(range(1, len(frame) + 1))), [])
-
-
 def _as_table(given: "FeatureTable | CrossValidation | pd.DataFrame") -> FeatureTable:
     if isinstance(given, FeatureTable):
         return given
@@ -128,7 +114,7 @@ def _as_table(given: "FeatureTable | CrossValidation | pd.DataFrame") -> Feature
         raise UsageError(
             "each table must come from profile_eami, profile_ar or bamm_train, or be a DataFrame"
         )
-    return _from_dataframe(given)
+    return feature_table(dataframe_table(given, "a DataFrame", is_number_column), [])
 
 
 def _train_on_tables(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cdsift.core.errors import UsageError
 from cdsift.evaluation import DEFAULT_TITLE
@@ -65,8 +65,8 @@ def write_report(
         InputError: A file is damaged, lacks a column or a class, or is of another genome.
         UsageError: The arguments contradict each other, or a file of the user's would be overwritten.
     """
-    sources = list(tables) if isinstance(tables, list | tuple) else [tables]
-    given = threshold if isinstance(threshold, list | tuple) else [threshold]
+    sources: list[Any] = list(tables) if isinstance(tables, list | tuple) else [tables]
+    given: Any = threshold if isinstance(threshold, list | tuple) else [threshold]
     thresholds = list(map(parse_threshold, given))
     if not sources:
         raise UsageError("a report needs at least one table")

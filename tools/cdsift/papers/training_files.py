@@ -10,7 +10,6 @@ import numpy as np
 from cdsift.core.errors import InputError
 from cdsift.datasets.folds import FoldPlan
 from cdsift.formats.inputs import PathLike
-from cdsift.formats.labelled import Label
 from cdsift.formats.outputs import Outputs
 from cdsift.formats.record_columns import (
     LABEL_COLUMNS,
@@ -37,19 +36,6 @@ def is_number_column(name: str) -> bool:
     return name in COUNT_COLUMNS or name not in NON_FEATURE_COLUMNS
 
 
-def _labels(table: Table) -> list[Label]:
-    if {"label", "class"} & table.text.keys():
-        return labels_of(table)
-    # A table with no labels can be joined to one that has them.
-    rows = zip(
-        table.text.get("id", [""] * len(table)),
-        table.optional("species"),
-        table.optional("group"),
-        strict=True,
-    )
-    return [Label(name, species=species or None, group=group or None) for name, species, group in rows]
-
-
 def feature_table(table: Table, base_models: Sequence[Model]) -> FeatureTable:
     """Interpret a table that was read with `is_number_column`.
 
@@ -72,7 +58,7 @@ def feature_table(table: Table, base_models: Sequence[Model]) -> FeatureTable:
     return FeatureTable(
         names=list(features),
         values=table.numbers.take(list(features.values()), axis=1),
-        labels=_labels(table),
+        labels=labels_of(table),  # a table with none can be joined to one that has them
         lengths=lengths_of(table),
         counts=counts,
         chains=tuple(chains.values()),

@@ -63,6 +63,7 @@ def read_centroids(path: PathLike) -> list[ClassCentroids]:
     table = read_table(path, lambda name: name not in NON_FEATURE_COLUMNS)
     if not _profiles_among(table.number_names):
         raise InputError("expected a table from profile-eami, but no column holds an AMI profile", path)
+    table.require("label", "class")
     return class_centroids(table.number_names, table.numbers, labels_of(table))
 
 

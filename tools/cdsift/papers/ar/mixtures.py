@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from cdsift.core import limits
-from cdsift.core.arrays import Floats, Mask
+from cdsift.core.arrays import Floats, Mask, log_sum
 from cdsift.datasets.folds import FoldPlan
 from cdsift.formats.model_file import Document, finite_array, rounded
 from cdsift.papers.classifiers.interface import Classifier, ClassifierSettings, standardised
@@ -130,7 +130,7 @@ class Mixtures(Classifier):
             whitened = whitened.reshape(*self.means.shape, -1)
             log_densities = log_peaks[:, None] - np.einsum("kdn,kdn->kn", whitened, whitened) / 2
             positive, negative = np.split(log_densities, [self.positive_components])
-            scores[rows] = _log_sum(positive) - _log_sum(negative)
+            scores[rows] = log_sum(positive) - log_sum(negative)
         return scores
 
     @classmethod
@@ -147,8 +147,3 @@ class Mixtures(Classifier):
         if not 0 < loaded.positive_components < len(shares) or shares.min() <= 0 or diagonals.min() <= 0:
             raise ValueError("the mixtures are not valid")
         return loaded
-
-
-def _log_sum(logs: Floats) -> Floats:
-    highest = logs.max(axis=0)
-    return highest + np.log(np.exp(logs - highest).sum(axis=0))
