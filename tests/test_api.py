@@ -51,10 +51,17 @@ def test_one_class_needs_no_list(own):
     assert cdsift.whole_segments(own, count=3, classes="noncoding").classes == ["noncoding"] * 3
 
 
+def test_one_name_of_a_table_is_not_taken_for_its_letters(own, tmp_path):
+    table = own.to_dataframe()[["class"]].rename(columns={"class": "label"}).assign(score=range(20))
+    report = cdsift.write_report(table, tmp_path, names="mine")
+    assert report.to_dataframe()["model"].tolist() == ["mine"]
+
+
 @pytest.mark.parametrize(
     "call",
     [
         lambda model, folder: cdsift.score(["ACGT"], model),
+        lambda model, folder: cdsift.profile_ar(["ACGT"], model=model),
         lambda model, folder: cdsift.save_model(model, folder / "model.json"),
     ],
 )

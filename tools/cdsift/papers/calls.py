@@ -14,7 +14,7 @@ from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import Label
 from cdsift.formats.records import Records
 from cdsift.formats.table_reader import dataframe_table
-from cdsift.models.interface import Model, require_model_name
+from cdsift.models.interface import Model, require_model, require_model_name
 from cdsift.papers.ami.profiles import AmiProfile, Profile
 from cdsift.papers.ar import autoregressive
 from cdsift.papers.ar.autoregressive import Autoregression
@@ -93,6 +93,8 @@ def profile_ar(
     `mapping` and `order` are for "ar". With a `window`, there is a row for each sliding window. A `model` that was
     trained on PWSR adds PWSR itself. Otherwise it takes, returns and raises as `profile_eami` does.
     """
+    if model:
+        require_model(model)
     names = [features] if isinstance(features, str) else features
     sets = signal_features(names, Autoregression(mapping, order))
     own, labels = _with_labels(sequences)

@@ -34,7 +34,7 @@ def write_report(
     tables: "Source | Sequence[Source]",
     folder: PathLike,
     *,
-    names: Sequence[str] = (),
+    names: str | Sequence[str] = (),
     threshold: Threshold | Sequence[Threshold] = None,
     classes: Sequence[str] | None = None,
     profiles: Sequence[PathLike] = (),
@@ -66,6 +66,7 @@ def write_report(
         UsageError: The arguments contradict each other, or a file of the user's would be overwritten.
     """
     sources: list[Any] = list(tables) if isinstance(tables, list | tuple) else [tables]
+    names = [names] if isinstance(names, str) else names
     given: Any = threshold if isinstance(threshold, list | tuple) else [threshold]
     thresholds = list(map(parse_threshold, given))
     if not sources:
