@@ -177,7 +177,7 @@ def write_scores(
         return Description(cells, _count(models[0], results[0]), extracts.contents(records, results[0], code))
 
     names = _column_names(models, scores_only)
-    width = max(model.width for model in models) + 4 * len(names)
+    width = 2 * max(model.width for model in models) + 4 * len(names)  # for both strands, and the cells
     title = models[0].title if len(models) == 1 else None
     with Outputs([sequences, *model_paths]) as outputs:
         streams = [outputs.open(path) for path in (output, *extracts.paths)]

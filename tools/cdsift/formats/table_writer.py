@@ -107,7 +107,8 @@ def number_cells(values: Floats | Ints, decimals: int = 0) -> Cells:
     cells[0] = is_negative * np.uint8(ord("-"))
     for place in range(digits):
         higher = remaining // 10
-        digit = (remaining - higher * 10).astype(np.uint8) + ord("0")
+        # Bytes wrap around, but the difference is still right, and the arrays are a quarter of the size.
+        digit = remaining.astype(np.uint8) - higher.astype(np.uint8) * 10 + ord("0")
         if place > decimals:
             digit *= remaining > 0  # no leading zeros
         position = -2 - place if place < decimals else -3 - place  # after or before the point
