@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model benchmarks scale
+.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model gene-model benchmarks scale
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
@@ -36,13 +36,16 @@ MEASURE := $(BIN)/python -m tests.benchmarks
 bundled-model: $(BIN)/.bench
 	$(MEASURE).bundled_model
 
+gene-model: $(BIN)/.bench $(BIN)/.train
+	$(MEASURE).gene_model
+
 benchmarks: $(BIN)/.bench
 	$(MEASURE).speed
 
 scale: $(BIN)/.bench
 	$(MEASURE).scale
 
-results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, comparison or parents
+results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, genes, spliced, comparison or parents
 	$(MEASURE).results_$* $(ARGS)
 
 $(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed

@@ -1,5 +1,6 @@
 """coding-scan and `cdsift.find_genes`, as users meet them."""
 
+import os
 import random
 import subprocess
 from urllib.parse import unquote
@@ -312,3 +313,20 @@ def test_python_takes_records_and_columns_and_gives_a_table():
         cdsift.find_genes(text)
     with pytest.raises(cdsift.UsageError, match="organism"):
         cdsift.find_genes([text], organism="yeast")
+
+
+def test_a_eukaryote_leaves_nothing_in_the_home_folder_but_our_own_cache(shell):
+    """ONNX Runtime would keep an identifier there, and report its use."""
+    (home := shell.folder / "home").mkdir()
+    cache = (
+        os.environ.get("NUMBA_CACHE_DIR")
+        or os.environ.get("XDG_CACHE_HOME")
+        or os.path.expanduser("~/.cache")
+    )  # noqa: PTH111
+    dropped = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME")
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    environment.update(HOME=str(home), NUMBA_CACHE_DIR=cache)
+    shell("coding-scan - -o - --organism eukaryote", input=fasta([YEAST[:5000]]).encode(), env=environment)
+    assert [
+        path for path in home.rglob("*") if path.is_file() and "cdsift" not in path.relative_to(home).parts
+    ] == []

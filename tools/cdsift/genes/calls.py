@@ -21,7 +21,7 @@ from cdsift.genes.regions import Regions
 from cdsift.genes.scanning import GENE_FORMATS
 from cdsift.genes.settings import GeneFinderSettings, OrganismChoice
 from cdsift.genes.windows import WindowScanner
-from cdsift.models.interface import NO_FRAME, Model
+from cdsift.models.interface import NO_FRAME, Model, require_model
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -186,7 +186,8 @@ def scan(sequences: SequencesLike, model: Model | None = None, adapt: bool = Tru
         InputError: If a sequence holds anything but nucleotides.
     """
     given = Sequences.of(sequences, keep_case=True)
-    if model:
+    if model is not None:
+        require_model(model)
         found = Regions.joined([regions for regions, _ in WindowScanner.of(model).scan(given)])
         columns = (
             column.tolist() for column in (found.rows, found.starts, found.ends, found.strands, found.scores)

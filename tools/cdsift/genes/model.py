@@ -72,6 +72,8 @@ class GeneSettings:
     """The part of that expectation that holds however uniform the rest of the assembly is."""
     assembly_pull: float = 0.35
     """The weight of the whole assembly in a contig's prior, against that of its bin."""
+    majority_odds: float = 2.0
+    """Added for the organism that most of an assembly is."""
     neighbours_for_half: float = 4.0
     """With this many other contigs, their verdicts count as much as that expectation."""
     longest_prokaryote: int = 20_000_000

@@ -37,6 +37,7 @@ KINDS = (
 """What stop codons and codon usage tell apart. `fine_codes` then parts the codes that have the same stops."""
 CODE_CLASSES = np.array([0, 1, 2, 3, 4, 0, 3])
 """For each kind, its output of the network for the code."""
+_IS_NUCLEAR = np.array([kind.organism != "mitochondrion" for kind in KINDS])
 _IS_EUKARYOTIC = np.array([kind.organism == "eukaryote" for kind in KINDS])
 
 
@@ -61,8 +62,7 @@ def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Flo
     eukaryotic += (
         settings.long_eukaryote_odds * np.minimum(lengths / (2 * settings.survey_window), 1)[:, None]
     )
-    is_nuclear = np.array([kind.organism != "mitochondrion" for kind in KINDS])
-    by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * is_nuclear
+    by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * _IS_NUCLEAR
     by_organism[np.ix_(lengths > settings.longest_prokaryote, ~_IS_EUKARYOTIC)] += _IMPOSSIBLE / 2
     return outputs["code"][:, CODE_CLASSES] + by_organism
 
@@ -125,4 +125,11 @@ def survey(
         )
     bins = bin_contigs(measures.tetramers, settings)
     kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
+    is_eukaryotic = _IS_EUKARYOTIC[kinds]
+    if 0 < is_eukaryotic.sum() < len(kinds):
+        # A genome's oddest contigs look a little like the other organism, and a true intruder looks much like it.
+        is_majority = _IS_EUKARYOTIC == (2 * sequences.lengths[is_eukaryotic].sum() > sequences.lengths.sum())
+        is_majority |= ~_IS_NUCLEAR
+        likelihoods *= np.exp(settings.majority_odds * is_majority)
+        kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
     return Survey(kinds, np.unique(bins * len(KINDS) + kinds, return_inverse=True)[1])

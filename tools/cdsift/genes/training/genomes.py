@@ -63,10 +63,18 @@ class Contig:
             start = end
 
     def decayed(self, share: float, random: np.random.Generator) -> "Contig":
-        """Return it with this share of its length riddled with deletions, and with nothing known of its genes."""
-        is_decayed = (random.random(len(self.letters) // _DECAYING_BASES + 1) < share).repeat(_DECAYING_BASES)
-        is_deleted = is_decayed[: len(self.letters)] & (random.random(len(self.letters)) < 0.06)
-        return Contig(self.letters[~is_deleted], self.code, [])
+        """Return it with this share of its length turned to pseudogenes, and with nothing known of its genes.
+
+        A prokaryote's are riddled with deletions. A eukaryote's have CA mutated to TA, as fungi do to their
+        transposons, which turns glutamines into stop codons just as code 6 does.
+        """
+        size = len(self.letters)
+        is_decayed = (random.random(size // _DECAYING_BASES + 1) < share).repeat(_DECAYING_BASES)[:size]
+        if self.organism != "eukaryote":
+            return Contig(self.letters[~(is_decayed & (random.random(size) < 0.06))], self.code, [])
+        mutated = np.frombuffer(self.letters.tobytes().replace(b"CA", b"TA").replace(b"TG", b"TA"), np.uint8)
+        is_mutated = is_decayed & (random.random(size) < random.uniform(0.1, 0.7))
+        return Contig(np.where(is_mutated, mutated, self.letters), self.code, [], organism=self.organism)
 
     def recoded(self, code: GeneticCode, share: float, random: np.random.Generator) -> "Contig":
         """Return it as it would be under a code that reads more codons, which take this share of their amino acid."""

@@ -23,7 +23,7 @@ from cdsift.genes.unspliced.fitting import GenomeFit
 _SURVEY_EXAMPLES = 2500
 """From each round of excerpts."""
 _DECAYING_SHARE = 0.25
-"""Some prokaryotes are half pseudogenes, so few genes must not be taken for the mark of a eukaryote."""
+"""Some genomes are half pseudogenes, which must not be taken for a eukaryote's sparseness or for an odd code."""
 _LEAST_RECODED_SHARE = 0.35
 """Genomes with codes of their own are dense in genes."""
 
@@ -41,7 +41,7 @@ def _survey_sources(genomes: Sequence[Genome], kind: Kind, random: np.random.Gen
         own = _kind_of(genome.contigs[0])
         if own == kind:
             contig = excerpt(genome, 200_000, random)
-            is_decaying = kind.organism == "prokaryote" and random.random() < _DECAYING_SHARE
+            is_decaying = kind.organism != "mitochondrion" and random.random() < _DECAYING_SHARE
             yield contig.decayed(random.uniform(0.1, 0.55), random) if is_decaying else contig
         elif own.organism == kind.organism and own.code_number in (1, 11):
             contig = excerpt(genome, 200_000, random)
