@@ -1,12 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import cdsift
-from tests.builders import EXAMPLE
+from tests.builders import EXAMPLE, random_dna
 from tests.shared_data import read_tsv
 
 
@@ -83,3 +86,47 @@ def test_what_is_given_in_place_of_sequences_is_refused_with_advice(own):
 def test_a_seed_out_of_range_is_refused(call, own):
     with pytest.raises(cdsift.UsageError, match="seed must be between 0 and"):
         call(own, seed=-1)
+
+
+def test_a_labelled_file_stands_for_its_records(yeast, tmp_path):
+    path = str(yeast / "fragments.fa")
+    labelled = cdsift.read_sequences(path)
+    assert cdsift.fragments(path, 50, 20) == cdsift.fragments(labelled, 50, 20)
+    assert cdsift.whole_segments(path, 20, frame=0) == cdsift.whole_segments(labelled, 20, frame="0")
+    trained = cdsift.bamm_train(path, "mm1")
+    np.testing.assert_array_equal(trained.scores, cdsift.bamm_train(labelled, "mm1").scores)
+    (result,) = cdsift.write_report([trained], tmp_path / "report").results
+    assert result.metrics.auc == pytest.approx(
+        cdsift.evaluate(trained.scores, labelled.classes).auc, abs=1e-3
+    )
+    (tmp_path / "few.fa").write_text(">a class=noncoding\nACGTACGT\n")
+    with pytest.raises(cdsift.InputError, match="coding"):
+        cdsift.train_frame(str(tmp_path / "few.fa"))
+
+
+def test_arguments_of_the_wrong_kind_are_usage_errors(tmp_path):
+    with pytest.raises(cdsift.UsageError, match=r"Labelled\.of"):
+        cdsift.bamm_train(["ACGT"], "mm1")
+    with pytest.raises(cdsift.UsageError, match="frame"):
+        cdsift.whole_segments(cdsift.Labelled.of(["ACGT"], ["ACGT"]), frame=3)
+    with pytest.raises(cdsift.UsageError, match="each table"):
+        cdsift.write_report([0.5], tmp_path)
+    with pytest.raises(cdsift.UsageError, match="folder"):
+        cdsift.save_model(cdsift.load_model(), f"{tmp_path}/new/")
+
+
+def records_of(texts):
+    return (SeqRecord(Seq(text), name) for name, text in texts.items())
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series, records_of])
+def test_results_keep_the_ids(kind):
+    texts = {"b": random_dna(90), "a": random_dna(120)}
+    assert list(cdsift.score(kind(texts)).to_dataframe().index) == ["b", "a"]
+    assert list(cdsift.profile_eami(kind(texts)).to_dataframe()["id"]) == ["b", "a"]
+
+
+@pytest.mark.parametrize("call", [cdsift.profile_eami, cdsift.profile_ar])
+def test_profiles_join_the_table_that_they_came_from(call):
+    table = pd.DataFrame({"sequence": [random_dna(90), random_dna(120)]}, index=[7, 0])
+    assert list(table.join(call(table["sequence"]).to_dataframe())["length"]) == [90, 120]

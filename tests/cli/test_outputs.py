@@ -163,3 +163,10 @@ def test_a_folder_of_the_first_release_is_cleared(shell):
     shell("roc-report -o old", TEST_DATA / "cv.tsv")
     shell("roc-report -o new", TEST_DATA / "cv.tsv")
     assert names_in(folder) == names_in(shell.folder / "new") | {"lags.png", "models/mine.json"}
+
+
+@pytest.mark.parametrize(
+    "command", ["coding-score -o new/", "coding-score -o t --proteins=new/", "coding-scan --cds new/"]
+)
+def test_a_name_that_ends_in_a_slash_is_not_written_as_a_file(shell, command):
+    assert "takes a file, not a folder" in shell.fails(command, shell.write("in.fa", ">a\nACGT\n"), code=2)

@@ -136,7 +136,7 @@ def test_a_lone_threshold_moves_our_table_if_there_is_no_other(shell, yeast, cv_
     ("given", "expected"), [(0.7, [None, None, 0.7]), (3.0, [None, 3.0, None]), (None, [None, None, None])]
 )
 def test_a_lone_threshold_goes_to_one_kind_of_score(given, expected):
-    assert assign_thresholds([given], [Scale.CDSIFT, Scale.OTHER, Scale.PROBABILITY]) == expected
+    assert assign_thresholds([given], [Scale.CDSIFT, Scale.SIGNED, Scale.PROBABILITY]) == expected
 
 
 @pytest.mark.parametrize("options", ["nan", "inf", "half", "1 --threshold 2"])
@@ -144,6 +144,36 @@ def test_bad_thresholds(shell, options):
     assert "--threshold" in shell.fails(
         f"roc-report -o out --threshold {options}", shell.write("t", TABLE), code=2
     )
+
+
+def four_scores(scores):
+    return "label,score\n" + "".join(
+        f"{label},{score}\n" for label, score in zip("1100", scores, strict=True)
+    )
+
+
+@pytest.mark.parametrize(("scores", "cutoff"), [((95, 70, 30, 0), 50), ((0, -2, -4, -9), -3)])
+def test_scores_on_one_side_of_zero_are_not_cut_until_a_threshold_is_given(shell, scores, cutoff):
+    shell("roc-report -o out", shell.write("t.csv", four_scores(scores)))
+    (row,) = metrics_by_model(shell).values()
+    assert {
+        row[name] for name in ("threshold", "sensitivity", "specificity", "m_value", "precision", "mcc")
+    } == {"NA"}
+    assert (float(row["auc"]), float(row["cutoff"])) == (1, cutoff)
+    assert f"the suggested cut-off is {cutoff})" in shell.summary
+    assert not re.search(
+        r"\bnan\b", shell.summary + re.sub('base64,[^"]*', "", shell.read("out/report.html"))
+    )
+    assert cdsift.evaluate(scores, [1, 1, 0, 0], threshold=cutoff).mcc == 1
+
+
+def test_an_infinite_score_leaves_probabilities_cut_at_a_half():
+    metrics = cdsift.evaluate([math.inf, 0.7, 0.3, 0.1], [1, 1, 0, 0])
+    assert (metrics.threshold, metrics.mcc) == (0.5, 1)
+
+
+def test_an_empty_label_column_is_named_as_the_cause(shell):
+    assert "label column" in shell.fails("roc-report -o out", shell.write("t.csv", "label,score\n,1\n,-1\n"))
 
 
 def test_probabilities_pasted_into_our_table_are_cut_at_a_half(shell, cv_rows):

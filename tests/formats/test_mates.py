@@ -43,6 +43,17 @@ def test_other_ids_are_unchanged(tmp_path, headers):
     assert ids_of(tmp_path / "in") == [header[0] for header in headers]
 
 
+@pytest.mark.parametrize(
+    ("comment", "expected"),
+    [(" {}:N:0:ACGT", ["a/1", "a/2", "b/1", "b/2"]), (" {}", list("aabb")), ("", list("aabb"))],
+)
+def test_in_fasta_only_the_comments_of_illumina_make_mates(tmp_path, comment, expected):
+    (tmp_path / "in").write_text(
+        "".join(f">{name}{comment.format(mate)}\nACGT\n" for name in "ab" for mate in "12")
+    )
+    assert ids_of(tmp_path / "in") == expected
+
+
 def test_mates_in_a_bam_file_are_numbered_by_their_flags(tmp_path):
     with pysam.AlignmentFile(tmp_path / "in", "wb", header={"HD": {"VN": "1.6"}}) as file:
         for name, flag in (("a", 141), ("single", 4), ("a", 77), ("b/1", 77)):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cdsift.calling.proteins import proteins_of
 from cdsift.core.arrays import Floats, Ints
-from cdsift.core.dna import Sequences, SequencesLike
+from cdsift.core.dna import Sequences, SequencesLike, with_ids
 from cdsift.core.errors import UsageError
 from cdsift.core.genetic_code import CODONS, STANDARD, GeneticCode
 from cdsift.models.interface import NO_FRAME, POSITIVE, Model, ScoredStrand, Scores, require_model
@@ -44,7 +44,7 @@ class Calls:
     protein: NDArray[np.object_] | None = None
     """If they were asked for: the protein of each sequence that is called coding, and "" for the others."""
     index: Any = field(default=None, repr=False)
-    """That of the pandas column that was scored, if it was one."""
+    """The ids of what was scored: a pandas index, a dictionary's keys, records' ids, or None."""
 
     def to_dataframe(self) -> "pd.DataFrame":
         """Return a row for each sequence, with a missing value where a column has none. This needs pandas."""
@@ -127,8 +127,9 @@ def score(
         raise UsageError(f"the strand must be both, forward or given, not {strand!r}")
     if proteins:
         require_proteins(model)
+    given, ids = with_ids(sequences)
     parts = []
-    for batch in batches(Sequences.of(sequences), model.width):
+    for batch in batches(given, model.width):
         (scores,) = score_batch([model], batch, strand, code)
         columns = _columns(model, scores)
         if proteins:
@@ -137,8 +138,7 @@ def score(
             columns["protein"][called] = proteins_of(batch, scores, called, code)
         parts.append(columns)
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    given: Any = sequences
-    return Calls(**joined, index=given.index if hasattr(given, "iloc") else None)
+    return Calls(**joined, index=ids)
 
 
 def translate(sequences: SequencesLike, genetic_code: int | GeneticCode = STANDARD.number) -> list[str]:

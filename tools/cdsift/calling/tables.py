@@ -19,7 +19,7 @@ MOTIFS = AMINO_ACID_CLASSES**MOTIF_CODONS
 REVERSE_UNIT = 2**32
 """The pair tables hold the forward strand's odds plus this times the reverse's, so that one addition sums both.
 
-With a table for each strand, a job on short reads takes a tenth longer.
+With a table for each strand, a job on short reads takes about 8% longer.
 """
 
 _SHAPES = {

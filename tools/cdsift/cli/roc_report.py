@@ -43,8 +43,9 @@ def app(
         list[str] | None,
         typer.Option(
             metavar="SCORE|auto",
-            help="Scores above this count as positive calls. By default, 0.5 for probabilities and 0 for other "
-            "scores. Given once, it goes to other programs' tables, or to cdsift's if there are no others. "
+            help="Scores above this count as positive calls. By default, 0.5 for probabilities, 0 for scores "
+            "of both signs, and none for others. "
+            "Given once, it goes to other programs' tables, or to cdsift's if there are no others. "
             "Or give it for each table in turn.",
         ),
     ] = None,

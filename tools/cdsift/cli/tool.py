@@ -56,9 +56,22 @@ class _Command(TyperCommand):
         if not args:
             return super().parse_args(ctx, args)  # shows the help
         try:
+            self._refuse_folders_as_files(ctx, args)
             return super().parse_args(ctx, args)
         except typer.TyperException as error:
             _fail(str(self.name), f"{error.format_message()}\nSee '{ctx.command_path} --help'.", EXIT_USAGE)
+
+    def _refuse_folders_as_files(self, ctx: Any, args: list[str]) -> None:
+        """It takes the words as typed, since a Path drops the last slash."""
+        typed, _, _ = self.make_parser(ctx).parse_args(list(args))
+        for option in self.params:
+            text = typed.get(str(option.name))
+            if option.metavar == "FILE" and isinstance(text, str) and text.endswith("/"):
+                _fail(
+                    str(self.name),
+                    with_place(f"{option.opts[0]} takes a file, not a folder", text),
+                    EXIT_USAGE,
+                )
 
 
 def _check_values(options: dict[str, Any]) -> None:

@@ -224,3 +224,17 @@ class Sequences:
 
 SequencesLike = Sequences | Iterable[Any]
 """What `Sequences.of` takes."""
+
+
+def with_ids(items: Any) -> tuple[Sequences, Any]:
+    """Return `Sequences.of(items)`, and their ids: a pandas index, a dictionary's keys, records' ids, or None."""
+    if isinstance(items, Iterator):
+        items = list(items)
+    sequences = Sequences.of(items)
+    if hasattr(items, "iloc"):
+        return sequences, items.index
+    if isinstance(items, Mapping):
+        return sequences, list(items)
+    if not any(hasattr(item, "id") for item in items):
+        return sequences, None
+    return sequences, [getattr(item, "id", str(number)) for number, item in enumerate(items, 1)]

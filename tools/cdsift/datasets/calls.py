@@ -1,7 +1,10 @@
 """The Python calls for what gtf-to-parents and fragment-sampler do."""
 
+import os
 from collections.abc import Iterable, Sequence
+from typing import cast, get_args
 
+from cdsift.core.errors import UsageError
 from cdsift.datasets.labelled_records import Labelled
 from cdsift.datasets.parents import DEFAULT_CLASSES, GenomeParents, Protocol
 from cdsift.datasets.sampling import (
@@ -30,6 +33,18 @@ def read_sequences(path: PathLike) -> Labelled:
     return read
 
 
+def as_labelled(source: Labelled | PathLike) -> Labelled:
+    """Return a `Labelled` as it is, or read one from a file. Raises UsageError for anything else."""
+    if isinstance(source, str | os.PathLike):
+        return read_sequences(source)
+    if not isinstance(source, Labelled):
+        raise UsageError(
+            f"expected a Labelled or a labelled FASTA file, not {type(source).__name__}; "
+            "label your own sequences with Labelled.of"
+        )
+    return source
+
+
 def parents(
     genome: PathLike,
     annotation: PathLike,
@@ -50,7 +65,7 @@ def parents(
 
 
 def fragments(
-    source: Labelled,
+    source: Labelled | PathLike,
     length: int | Iterable[int] = DEFAULT_LENGTH,
     count: int = DEFAULT_COUNT,
     seed: int = DEFAULT_SEED,
@@ -67,16 +82,18 @@ def fragments(
     """
     lengths = list(length) if isinstance(length, Iterable) else [length]
     classes = [classes] if isinstance(classes, str) else classes
-    drawn = draw_fragments(source.records(), lengths, count, seed, contiguous, classes, min_groups)
+    drawn = draw_fragments(
+        as_labelled(source).records(), lengths, count, seed, contiguous, classes, min_groups
+    )
     return Labelled.from_records(drawn.records)
 
 
 def whole_segments(
-    source: Labelled,
+    source: Labelled | PathLike,
     count: int | None = None,
     bases: int | None = None,
     min_length: int = WholeRules.min_length,
-    frame: Frame = WholeRules.frame,
+    frame: Frame | int = WholeRules.frame,
     match_lengths: bool = WholeRules.match_lengths,
     seed: int = DEFAULT_SEED,
     classes: str | Sequence[str] | None = None,
@@ -85,11 +102,16 @@ def whole_segments(
 
     Returns up to `count` segments or about `bases` bases for each of `classes` (by default all); with neither,
     as many as `fragments` does. `frame` cuts 0 to 2 bases from coding segments at "random", or none ("keep"), or
-    to the phase "0", "1" or "2". `match_lengths` trims segments so that the classes' lengths match;
+    to the phase 0, 1 or 2. `match_lengths` trims segments so that the classes' lengths match;
     without it, a model can tell exons from introns by length alone.
 
-    Raises InputError if a class is missing, or none of its segments passes the rules.
+    Raises InputError if a class is missing, or none of its segments passes the rules, and UsageError for an
+    unknown `frame`.
     """
     classes = [classes] if isinstance(classes, str) else classes
-    rules = WholeRules(whole_count(count, bases), bases, min_length, frame, match_lengths)
-    return Labelled.from_records(draw_whole_segments(source.records(), rules, seed, classes).records)
+    if str(frame) not in get_args(Frame):
+        raise UsageError(f"the frame must be random, keep, 0, 1 or 2, not {frame!r}")
+    rules = WholeRules(whole_count(count, bases), bases, min_length, cast(Frame, str(frame)), match_lengths)
+    return Labelled.from_records(
+        draw_whole_segments(as_labelled(source).records(), rules, seed, classes).records
+    )

@@ -32,7 +32,8 @@ def evaluate(
         classes: Each example's class name, or True or 1 for coding and False or 0 for non-coding.
             An example whose class is None or NaN is left out.
         threshold: Scores above it are positive calls. By default it is 0.5 if all the scores lie between
-            0 and 1, as probabilities do, and otherwise 0.
+            0 and 1, as probabilities do, and 0 if they have both signs. Otherwise there is none, and the
+            figures that need one are NaN; `cutoff` suggests one.
         pair: The positive and the negative class, if there are more than two.
 
     Returns:

@@ -127,7 +127,9 @@ def ranking(results: Sequence[Result]) -> Picture | None:
     models = grouped(shown, lambda result: result.name)
     if len(models) < _FEWEST_RANKED or len({result.key.length for result in shown}) > 1:
         return None
-    worst_first = sorted(models, key=lambda name: max(result.metrics.m_value for result in models[name]))
+    worst_first = sorted(
+        models, key=lambda name: max(0, *(result.metrics.m_value for result in models[name]))
+    )
     names = worst_first[-_MOST_RANKED:]
     colour = colours(sorted((result.key.sampling for result in shown), reverse=True))
     figure, grid = panels(2, 2, 5, 1 + 0.2 * len(names))

@@ -1,7 +1,7 @@
 """How well scores tell two classes apart."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,7 +42,10 @@ class Metrics:
     cutoff_sensitivity: float
     cutoff_specificity: float
     threshold: float
-    """A score above this counted as a positive call. NaN for a file of calls, such as BED, which needs none."""
+    """A score above this counted as a positive call. NaN for a file of calls, such as BED, which needs none.
+
+    For scores with no natural threshold, it and the figures that depend on it are NaN.
+    """
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """Return the figures as a pandas DataFrame of one row."""
@@ -131,7 +134,7 @@ def measure_roc(roc: Roc, threshold: float) -> Metrics:
     best = int(np.argmax(m_values[:-1]))
     around_best = roc.scores[max(best - 1, 0) : best + 1]
     around_best = around_best[np.isfinite(around_best)]
-    return Metrics(
+    metrics = Metrics(
         positives=positives,
         negatives=negatives,
         unscored=roc.unscored,
@@ -148,3 +151,13 @@ def measure_roc(roc: Roc, threshold: float) -> Metrics:
         cutoff_specificity=float(1 - false_rate[best]),
         threshold=threshold,
     )
+    if math.isnan(threshold):
+        return replace(
+            metrics,
+            sensitivity=math.nan,
+            specificity=math.nan,
+            m_value=math.nan,
+            precision=math.nan,
+            mcc=math.nan,
+        )
+    return metrics

@@ -1,5 +1,6 @@
 """From score tables or scans to results, and from a report to its folder."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from cdsift.evaluation.report import Report, render
 from cdsift.evaluation.results import Result, reconcile
 from cdsift.evaluation.scans import Scan, judge_scans, read_scan
 from cdsift.evaluation.score_tables import ScoreTable, describe_alike
-from cdsift.evaluation.summaries import median
+from cdsift.evaluation.summaries import grouped, median
 from cdsift.evaluation.thresholds import assign_thresholds
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.output_folder import OutputFolder
@@ -30,6 +31,16 @@ def judge_tables(
             )
         results += own
     return reconcile(results), notes
+
+
+def threshold_notes(results: Sequence[Result]) -> list[str]:
+    """Return a note for each model whose scores have no natural threshold, and were given none."""
+    uncut = [result for result in results if math.isnan(result.metrics.mcc)]
+    return [
+        f"The scores of {name} have no natural threshold, so their sensitivity, specificity and MCC are NA; "
+        f"set one with --threshold (the suggested cut-off is {median(own, 'cutoff'):.4g})."
+        for name, own in grouped(uncut, lambda result: result.name).items()
+    ]
 
 
 def judge_scan_files(
@@ -69,7 +80,9 @@ def summarise(report: Report, folder: Path) -> str:
     results = report.results
     fair = [result for result in results if not result.is_possibly_training]
     summed_up = fair or results
-    line = f"AUC {median(summed_up, 'auc'):.3f}, MCC {median(summed_up, 'mcc'):.3f}"
+    line = f"AUC {median(summed_up, 'auc'):.3f}"
+    if with_mcc := [result for result in summed_up if not math.isnan(result.metrics.mcc)]:
+        line += f", MCC {median(with_mcc, 'mcc'):.3f}"
     if len(summed_up) > 1:
         line = f"{len(summed_up):,} results, median {line}"
     if not fair:

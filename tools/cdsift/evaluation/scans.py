@@ -76,7 +76,7 @@ class TrackScan(Scan):
         super().__init__(name, source, track.spans)
         self._track = track
         if track.is_bedgraph:
-            self.scale = max(Scale.of(spans[:, 2]) for spans in track.spans.values())
+            self.scale = Scale.of(np.concatenate([spans[:, 2] for spans in track.spans.values()]))
 
     def _judge(self, sequence: AnnotatedSequence) -> Floats:
         spans = self._track.spans.get(sequence.name, np.empty((0, 3))).copy()

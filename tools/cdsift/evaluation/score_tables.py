@@ -129,7 +129,7 @@ def _scale_of(scores: Floats, is_cdsift_table: bool) -> Scale:
         return Scale.of(scores)
     # Users also paste probabilities into a copy of our table. Our own scores can stay within 0 to 1 only if
     # they are few, or hardly vary.
-    scored = scores[~np.isnan(scores)]
+    scored = scores[np.isfinite(scores)]
     if len(scored) >= _FEWEST_EXAMPLES and Scale.of(scored) is Scale.PROBABILITY and np.ptp(scored) > 0.5:
         return Scale.PROBABILITY
     return Scale.CDSIFT

@@ -18,22 +18,27 @@ class Scale(IntEnum):
     """What scores mean. A lone `--threshold` goes to the first of these that the tables have."""
 
     PROBABILITY = 1
-    OTHER = 2
-    """Another program's scores that are not probabilities."""
-    CDSIFT = 3
-    CALLS = 4
+    ONE_SIDED = 2
+    """Another program's scores that lie on one side of zero. Percentages, lengths and the like cannot be told apart."""
+    SIGNED = 3
+    """Another program's scores that lie on both sides of zero, as log odds do."""
+    CDSIFT = 4
+    CALLS = 5
     """Regions or genes, which are all calls whatever their scores."""
 
     @classmethod
     def of(cls, scores: Floats) -> "Scale":
-        """Return the scale of another program's scores: probabilities if none lies outside 0 to 1."""
-        return cls.OTHER if np.any((scores < 0) | (scores > 1)) else cls.PROBABILITY
+        """Return the scale of another program's scores, judged by those that are finite."""
+        finite = scores[np.isfinite(scores)]
+        if np.all((finite >= 0) & (finite <= 1)):
+            return cls.PROBABILITY
+        return cls.SIGNED if finite.min() < 0 < finite.max() else cls.ONE_SIDED
 
     def threshold(self, chosen: float | None) -> float:
-        """Return the user's choice, or else the natural threshold."""
+        """Return the user's choice, or else the natural threshold, which is NaN if there is none."""
         if chosen is not None:
             return chosen
-        return 0.5 if self is Scale.PROBABILITY else 0.0
+        return {Scale.PROBABILITY: 0.5, Scale.ONE_SIDED: math.nan}.get(self, 0.0)
 
 
 def parse_threshold(given: Threshold) -> float | None:

@@ -8,6 +8,7 @@ from cdsift.formats.records import Records
 
 _MATE_IN_COMMENT = re.compile(r"(?:^|\s)([1-4]):[YN]:|^/?([12])$|/([12])(?:\s|$)")
 """As in "1:N:0:ACGT" since CASAVA 1.8, a bare "1", and the older "/1", which archives move behind their own id."""
+_ILLUMINA_COMMENT = re.compile(r"\s[1-4]:[YN]:")
 
 
 def mate_name(name: str, number: str) -> str:
@@ -25,8 +26,11 @@ def _comment_of(header: str) -> str:
     return "".join(header.split(None, 1)[1:])
 
 
-def _is_interleaved(records: Records) -> bool:
+def _is_interleaved(records: Records, is_fasta: bool) -> bool:
     """Whether neighbours share an id as mates do, and not as chance duplicates."""
+    # In FASTA, ">contig 1" and ">contig 2" are no mates, so nothing but Illumina's comment counts.
+    if is_fasta and not _ILLUMINA_COMMENT.search(records.headers[0]):
+        return False
     ids = records.ids
     repeats = [row for row, (first, second) in enumerate(pairwise(ids)) if first == second and first]
     for row in repeats:
@@ -37,13 +41,16 @@ def _is_interleaved(records: Records) -> bool:
     return len(repeats) > 1 and repeats == list(range(0, len(ids) - 1, 2))
 
 
-def with_mates_numbered(batches: Iterator[Records]) -> Iterator[Records]:
-    """The batches of a FASTQ file. Their ids change only if the first shows that mates are interleaved."""
+def with_mates_numbered(batches: Iterator[Records], is_fasta: bool = False) -> Iterator[Records]:
+    """The batches of a file. Their ids change only if the first shows that mates are interleaved."""
     first = next(batches, None)
     if first is None:
         return
-    batches = chain([first], batches)
-    if not _is_interleaved(first):
+    is_interleaved = _is_interleaved(first, is_fasta)
+    # The first batch may be a chromosome. Unlike a list, its iterator lets go of it before the next is read.
+    batches = chain(iter([first]), batches)
+    del first
+    if not is_interleaved:
         yield from batches
         return
     previous = None

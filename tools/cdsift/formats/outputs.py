@@ -147,7 +147,7 @@ class Outputs:
             self._claim("standard output", STANDARD_STREAM, _file_id(sys.stdout.fileno()))
             return self._open_destination(os.dup(sys.stdout.fileno()), "w", "standard output")
         path = Path(path)
-        if path.is_dir():
+        if path.is_dir() or name.endswith("/"):
             raise UsageError(with_place("the output is a folder; name a file to write", name))
         # /dev/stdout may lead to a regular file that the shell has opened, which a rename would cut off.
         if path.exists() and (not path.is_file() or name.startswith(_DESCRIPTOR_PATHS)):

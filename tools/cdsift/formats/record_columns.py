@@ -109,7 +109,9 @@ def two_classes(
         return chosen[0], chosen[1]
     if not present:
         raise InputError(
-            "there are no labelled records; two classes are needed, as fragment-sampler writes", path
+            "there are no labelled records; give each a class, such as coding or noncoding, "
+            "in a table's label column or as class= in a FASTA header",
+            path,
         )
     if len(present) == 1:
         raise InputError(f"there is only one class ({found}); two classes are needed", path)

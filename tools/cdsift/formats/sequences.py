@@ -33,7 +33,8 @@ def read_records(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
         content = _PREAMBLE.sub(b"", head, count=1)
         line = 1 + head.count(b"\n", 0, len(head) - len(content))
         if content.startswith(b">"):
-            yield from in_batches(FastaReader(stream, content, path, line, keep_case))
+            batches = in_batches(FastaReader(stream, content, path, line, keep_case))
+            yield from with_mates_numbered(batches, is_fasta=True)
         elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
             raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
         elif content.startswith(b"@"):

@@ -1,13 +1,15 @@
 """The papers' tools as Python calls. Each is named for its tool, and gives the same result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike as OsPath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cdsift.core.arrays import Floats
-from cdsift.core.dna import Sequences, SequencesLike
+from cdsift.core.dna import Sequences, SequencesLike, with_ids
 from cdsift.core.errors import UsageError
+from cdsift.datasets.calls import as_labelled
 from cdsift.datasets.folds import FoldPlan
 from cdsift.datasets.labelled_records import Labelled
 from cdsift.formats.inputs import PathLike
@@ -47,11 +49,13 @@ SchemeLike = PathLike | FoundScheme
 def _with_labels(given: Labelled | SequencesLike) -> tuple[Sequences, list[Label]]:
     if isinstance(given, Labelled):
         return Sequences.of(given.sequences), given.labels
-    items = list(given) if isinstance(given, Iterator) else given
-    sequences = Sequences.of(items)
-    if isinstance(items, Mapping):
-        return sequences, [Label(str(key)) for key in items]
-    return sequences, [Label(getattr(item, "id", str(number))) for number, item in enumerate(items, 1)]
+    sequences, ids = with_ids(given)
+    return sequences, [Label(str(name)) for name in (range(1, len(sequences) + 1) if ids is None else ids)]
+
+
+def _pandas_index(given: Any) -> Any:
+    """Without its names, as an index named "id" would clash with the table's column."""
+    return given.index.set_names([None] * given.index.nlevels) if hasattr(given, "iloc") else None
 
 
 def profiles(
@@ -76,7 +80,8 @@ def profile_eami(
     Returns a table, with NaN for a sequence that has too few known bases. Raises InputError if a sequence is not
     DNA, and UsageError for a bad setting.
     """
-    return Profiler([AmiProfile(profile, min_lag, max_lag)]).table(*_with_labels(sequences)).as_written()
+    table = Profiler([AmiProfile(profile, min_lag, max_lag)]).table(*_with_labels(sequences))
+    return replace(table.as_written(), index=_pandas_index(sequences))
 
 
 def profile_ar(
@@ -104,7 +109,8 @@ def profile_ar(
         (windows,) = sliding.over(records, most=len(own) + int(own.lengths.sum()))
         own = windows.sequences
         labels = [Label.parse(header) for header in windows.headers]
-    return Profiler(sets, rotation_of(model) if model else None).table(own, labels).as_written()
+    table = Profiler(sets, rotation_of(model) if model else None).table(own, labels)
+    return replace(table.as_written(), index=None if sliding else _pandas_index(sequences))
 
 
 def _as_table(given: "FeatureTable | CrossValidation | pd.DataFrame") -> FeatureTable:
@@ -177,7 +183,7 @@ def gmm_train(
 
 
 def train(
-    labelled: Labelled,
+    labelled: Labelled | PathLike,
     profile: Profile = AmiProfile.profile,
     min_lag: int = AmiProfile.min_lag,
     max_lag: int = AmiProfile.max_lag,
@@ -186,7 +192,7 @@ def train(
     seed: int = FoldPlan.seed,
 ) -> CrossValidation:
     """Train an AMI model on labelled sequences: `profile_eami`, and then `svm_train`."""
-    table = profile_eami(labelled, profile, min_lag, max_lag)
+    table = profile_eami(as_labelled(labelled), profile, min_lag, max_lag)
     return svm_train(table, classifier=classifier, folds=folds, seed=seed)
 
 
@@ -203,7 +209,7 @@ def _choices(schemes: SchemeLike | Sequence[SchemeLike], order: int, **repeats: 
 
 
 def bamm_train(
-    labelled: Labelled,
+    labelled: Labelled | PathLike,
     schemes: SchemeLike | Sequence[SchemeLike],
     order: int = scheme_choices.DEFAULT_ORDER,
     *,
@@ -223,12 +229,12 @@ def bamm_train(
     """
     require_model_name(name)
     choices = _choices(schemes, order, window=window, step=step)
-    sequences, examples = as_examples(labelled.records(), classes)
+    sequences, examples = as_examples(as_labelled(labelled).records(), classes)
     return train_markov(sequences, examples, choices, FoldPlan(folds, seed), name, threads)
 
 
 def train_stack(
-    labelled: Labelled,
+    labelled: Labelled | PathLike,
     schemes: SchemeLike | Sequence[SchemeLike] = PAPER_SCHEMES,
     order: int = STACK_ORDER,
     *,
@@ -243,14 +249,14 @@ def train_stack(
     It takes, returns and raises as `bamm_train` does.
     """
     require_model_name(name)
-    sequences, examples = as_examples(labelled.records(), classes)
+    sequences, examples = as_examples(as_labelled(labelled).records(), classes)
     return StackTrainer(sequences, examples, FoldPlan(folds, seed)).cross_validate(
         _choices(schemes, order), name
     )
 
 
 def bamm_search(
-    labelled: Labelled,
+    labelled: Labelled | PathLike,
     level: int = SearchSettings.level,
     order: int = SearchSettings.order,
     *,
@@ -269,7 +275,7 @@ def bamm_search(
     sequences are long enough, and UsageError for a bad setting.
     """
     settings = SearchSettings(level, order, method, restarts, time_budget, seed, name)
-    sequences, examples = as_examples(labelled.records(), classes)
+    sequences, examples = as_examples(as_labelled(labelled).records(), classes)
     return search_scheme(sequences, examples, settings, threads)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -48,6 +48,8 @@ class FeatureTable:
     folds: Ints | None = None
     """The folds from which such scores came. A stack must keep to them."""
     source: PathLike | None = None
+    index: Any = None
+    """That of the pandas column that was profiled, if it was one."""
 
     def as_written(self) -> "FeatureTable":
         """Return the table rounded as in its file, so that training on it gives just what the tools give."""
@@ -71,7 +73,7 @@ class FeatureTable:
             columns.update(label_columns(self.labels))
         if self.folds is not None:
             columns["fold"] = self.folds + 1
-        return pd.DataFrame(columns)
+        return pd.DataFrame(columns, index=self.index)
 
 
 def label_columns(labels: Sequence[Label]) -> dict[str, list[str | None]]:

@@ -6,7 +6,9 @@ from dataclasses import replace
 from cdsift.calling.model import FrameModel
 from cdsift.calling.training.genomes import collect_genomes
 from cdsift.calling.training.train import FrameSettings, train_frame_model
+from cdsift.datasets.calls import as_labelled
 from cdsift.datasets.labelled_records import Labelled, LabelledRecord
+from cdsift.formats.inputs import PathLike
 
 
 def _with_species(sources: Sequence[Iterable[LabelledRecord]]) -> Iterator[LabelledRecord]:
@@ -24,7 +26,7 @@ def train_on_records(
 
 
 def train_frame(
-    parents: Labelled | Iterable[Labelled],
+    parents: Labelled | PathLike | Iterable[Labelled | PathLike],
     examples: int = FrameSettings.examples,
     epochs: int = FrameSettings.epochs,
     seed: int = FrameSettings.seed,
@@ -34,7 +36,7 @@ def train_frame(
     """Train a frame-aware model, like the bundled one, as `frame-train` does.
 
     Args:
-        parents: The result of `parents` for one genome, or a list of them. Coding segments need a phase.
+        parents: The result of `parents` for one genome, or its file, or a list of them. Coding segments need a phase.
         examples: How many sequences to draw from them.
         epochs: Passes over those sequences.
         seed: The same seed gives the same model, with any number of threads.
@@ -48,6 +50,6 @@ def train_frame(
         InputError: If a species has too little coding or non-coding sequence.
         UsageError: If a setting is out of range.
     """
-    genomes = [parents] if isinstance(parents, Labelled) else parents
+    genomes = parents if isinstance(parents, Iterable) and not isinstance(parents, str) else [parents]
     settings = FrameSettings(examples, epochs, seed)
-    return train_on_records([genome.records() for genome in genomes], settings, name, threads)
+    return train_on_records([as_labelled(genome).records() for genome in genomes], settings, name, threads)
