@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from pathlib import Path
 from urllib.parse import unquote
 
 import pandas as pd
@@ -319,10 +320,8 @@ def test_a_eukaryote_leaves_nothing_in_the_home_folder_but_our_own_cache(shell):
     """ONNX Runtime would keep an identifier there, and report its use."""
     (home := shell.folder / "home").mkdir()
     cache = (
-        os.environ.get("NUMBA_CACHE_DIR")
-        or os.environ.get("XDG_CACHE_HOME")
-        or os.path.expanduser("~/.cache")
-    )  # noqa: PTH111
+        os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
+    )
     dropped = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME")
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment.update(HOME=str(home), NUMBA_CACHE_DIR=cache)

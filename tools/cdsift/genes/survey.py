@@ -128,7 +128,7 @@ def survey(
     is_eukaryotic = _IS_EUKARYOTIC[kinds]
     if 0 < is_eukaryotic.sum() < len(kinds):
         # A genome's oddest contigs look a little like the other organism, and a true intruder looks much like it.
-        is_majority = _IS_EUKARYOTIC == (2 * sequences.lengths[is_eukaryotic].sum() > sequences.lengths.sum())
+        is_majority = (2 * sequences.lengths[is_eukaryotic].sum() > sequences.lengths.sum()) == _IS_EUKARYOTIC
         is_majority |= ~_IS_NUCLEAR
         likelihoods *= np.exp(settings.majority_odds * is_majority)
         kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)

@@ -89,9 +89,9 @@ def count_coding_codons(
         downstream[size:] = 0
         running = (0, 0, 0)
         for step in range(size):
-            index = np.uint64(size - 1 - step)
-            downstream[index] = running[0]
-            running = (running[1], running[2], min(max(running[0] + scores[index], 0), ceiling))
+            back = np.uint64(size - 1 - step)
+            downstream[back] = running[0]
+            running = (running[1], running[2], min(max(running[0] + scores[back], 0), ceiling))
 
         out = counts[strand_pieces[strand]]
         running = (0, 0, 0)
@@ -101,7 +101,7 @@ def count_coding_codons(
             is_sure = was_sure[0] and upstream >= likely
             if upstream >= likely:
                 triplet = own[index + 3]
-                weaker = min(upstream, np.int64(downstream[index]))
+                weaker = min(upstream, int(downstream[index]))
                 out[WITHIN_LIKELY, triplet] += weaker >= likely
                 out[WITHIN_SURE, triplet] += weaker >= sure
                 out[IN_KNOWN_WORD, triplet] += is_in_word[index]

@@ -116,7 +116,7 @@ def _mitochondrial_odds(genomes: Sequence[Genome]) -> Floats:
 
     def by_chance(gc: float) -> Floats:
         chances = [np.prod([gc if base in "CG" else 1 - gc for base in codon]) / 8 for codon in CODONS]
-        return np.bincount(_ACIDS[standard_synonyms(INVERTEBRATE)[:64]], chances)
+        return np.bincount(_ACIDS[standard_synonyms(INVERTEBRATE)[:64]], chances).astype(float)
 
     tables = []
     for gc in GC_LEVELS:

@@ -58,8 +58,9 @@ class _Perceptron(torch.nn.Module):
         return values
 
     def network(self) -> Network:
-        weights = [layer.weight.detach().numpy().T.copy() for layer in self.layers]
-        biases = [layer.bias.detach().numpy().copy() for layer in self.layers]
+        parameters = [one.detach().numpy().T.copy() for one in self.parameters()]
+        weights = parameters[0::2]
+        biases = parameters[1::2]
         weights[0] /= self.spread.numpy()[:, None]
         biases[0] -= self.mean.numpy() @ weights[0]
         return Network(weights, biases)
@@ -148,7 +149,8 @@ def fit_frames(
             inputs = torch.cat((inputs, signals), dim=1)
         has_start = examples.true_starts[frames] != IGNORED
         true_starts = (np.cumsum(counts) - counts + examples.true_starts[frames])[has_start]
-        _frame_loss(perceptron(inputs), frame_of_start, examples.is_gene[frames], true_starts).backward()
+        loss = _frame_loss(perceptron(inputs), frame_of_start, examples.is_gene[frames], true_starts)
+        torch.autograd.backward(loss)
         if words is not None:
             assert signals.grad is not None
             word_weights.grad = torch.from_numpy(present.T @ signals.grad.numpy())
@@ -170,7 +172,7 @@ def fit_classifier(inputs: Floats, classes: Ints, hidden: Sequence[int], epochs:
 
     def step(rows: Ints) -> None:
         outputs = perceptron(torch.from_numpy(inputs[rows])) + log_shares
-        functional.cross_entropy(outputs, torch.from_numpy(classes[rows])).backward()
+        torch.autograd.backward(functional.cross_entropy(outputs, torch.from_numpy(classes[rows])))
 
     _descend([{"params": perceptron.parameters(), "weight_decay": 0.1}], len(inputs), 512, epochs, seed, step)
     return perceptron.network()

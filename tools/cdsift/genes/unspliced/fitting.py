@@ -141,7 +141,7 @@ def _habit_totals(bin_count: int, examples: _Examples) -> Floats:
     is_whole = examples.is_sure * ~candidates.is_at_edge[starts]
     habits = np.column_stack((lengths < _SHORT_GENE, is_atg - 0.8, draft.signals[starts]))
     values = np.column_stack((is_whole, examples.is_sure * lengths, is_whole[:, None] * habits))
-    return np.array([np.bincount(examples.bins, column, bin_count) for column in values.T]).T
+    return np.array([np.bincount(examples.bins, column, bin_count) for column in values.T], float).T
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def find_frames(
                 while role_of[triplets[position]] != STOP:
                     places[np.uint64(count)] = position
                     totals[np.uint64(count)] = total
-                    count += np.int64(role_of[triplets[position]])
+                    count += int(role_of[triplets[position]])
                     codon = np.uint64(synonym_of[triplets[position]])
                     table = block_tables[position // np.uint64(BLOCK)]
                     total += pair_odds[table, previous << np.uint64(6) | codon]
