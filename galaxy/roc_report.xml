@@ -42,7 +42,7 @@
         </section>
         <section name="advanced" title="Advanced options">
             <expand macro="text" argument="--title" label="Title" help="For the HTML report."/>
-            <param argument="--threshold" type="text" optional="true" label="Threshold" help="Scores above it count as coding calls. By default, 0.5 for probabilities and 0 for other scores. One number goes to other programs' tables, or to cdsift's if there are no others. Or give one for each table in turn, as in auto,0.36.">
+            <param argument="--threshold" type="text" optional="true" label="Threshold" help="Scores above it count as coding calls. By default, 0.5 for probabilities, 0 for scores of both signs, and none for others. One number goes to other programs' tables, or to cdsift's if there are no others. Or give one for each table in turn, as in auto,0.36.">
                 <validator type="regex" message="Give numbers or auto, with commas between them">^((auto|[-+0-9.eE]+)(,(auto|[-+0-9.eE]+))*)?\Z</validator>
             </param>
             <expand macro="class_pair"/>

@@ -73,14 +73,14 @@ class GeneSettings:
     assembly_pull: float = 0.35
     """The weight of the whole assembly in a contig's prior, against that of its bin."""
     majority_odds: float = 2.0
-    """Added for the organism that most of an assembly is."""
+    """Added, for a short contig, to the organism that most of its assembly is."""
     neighbours_for_half: float = 4.0
     """With this many other contigs, their verdicts count as much as that expectation."""
     longest_prokaryote: int = 20_000_000
     """A longer sequence is eukaryotic, whatever it looks like."""
     mitochondrial_code_margin: float = 0.01
     """Another code replaces the invertebrates' if it finds this share more of the known mitochondrial words."""
-    vertebrate_stop_share: float = 0.002
+    vertebrate_stop_share: float = 0.009
     """Mitochondrial genes that hold fewer of the vertebrates' own stop codons have the vertebrates' code."""
     glycine_margin: float = 10.0
     """The log odds at which code 25 replaces code 4."""

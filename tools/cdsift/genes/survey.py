@@ -50,6 +50,11 @@ def expected_shares(settings: GeneSettings) -> Floats:
     return by_organism * np.where(CODE_CLASSES == 0, 1, settings.odd_code_share)
 
 
+def _longness(lengths: Ints, settings: GeneSettings) -> Floats:
+    """A column that rises from 0 to 1, where a contig is long enough to speak for itself."""
+    return np.minimum(lengths / (2 * settings.survey_window), 1)[:, None]
+
+
 def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Floats:
     """By sequence and kind."""
     settings = model.settings
@@ -59,9 +64,7 @@ def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Flo
     # Species differ more than those of the training set show, so a short contig may not overrule its neighbours.
     most = settings.surest_organism * np.sqrt(np.minimum(lengths / settings.survey_window, 1))[:, None] + 2
     eukaryotic = most * np.tanh(np.diff(outputs["organism"]) / most)
-    eukaryotic += (
-        settings.long_eukaryote_odds * np.minimum(lengths / (2 * settings.survey_window), 1)[:, None]
-    )
+    eukaryotic += settings.long_eukaryote_odds * _longness(lengths, settings)
     by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * _IS_NUCLEAR
     by_organism[np.ix_(lengths > settings.longest_prokaryote, ~_IS_EUKARYOTIC)] += _IMPOSSIBLE / 2
     return outputs["code"][:, CODE_CLASSES] + by_organism
@@ -130,6 +133,8 @@ def survey(
         # A genome's oddest contigs look a little like the other organism, and a true intruder looks much like it.
         is_majority = (2 * sequences.lengths[is_eukaryotic].sum() > sequences.lengths.sum()) == _IS_EUKARYOTIC
         is_majority |= ~_IS_NUCLEAR
-        likelihoods *= np.exp(settings.majority_odds * is_majority)
+        likelihoods *= np.exp(
+            settings.majority_odds * is_majority * (1 - _longness(sequences.lengths, settings))
+        )
         kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
     return Survey(kinds, np.unique(bins * len(KINDS) + kinds, return_inverse=True)[1])
