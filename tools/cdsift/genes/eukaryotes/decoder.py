@@ -116,7 +116,6 @@ class Decoder:
             "exons": np.log(exon_counts),
             "site_logit": site_logits / (2 * exon_counts),
             "for_coding": means[:, columns.FOR_CODING],
-            "against_coding": means[:, columns.AGAINST_CODING],
             "codons": 10 * means[:, columns.CODONS],
             "masked": means[:, columns.MASKED],
             "partial": ~is_whole,
@@ -148,7 +147,7 @@ def _site_weights(fit: GenomeFit, weights: dict[str, float]) -> Floats:
     table = np.zeros((len(alphabet.KIND_NAMES), columns.EVIDENCE_COLUMNS))
     for row, name in zip(table, alphabet.KIND_NAMES, strict=True):
         group = "splice" if name in ("donor", "acceptor") else name
-        row[columns.ONE] = weights[f"{group}.bias"]
+        row[columns.ONE] = 0 if name == "end" else weights[f"{group}.bias"]  # a start's bias serves for both
         row[columns.LOGIT] = weights[f"{name}.logit"]
         if not name.endswith("edge"):
             row[columns.POSITIVE_LOGIT] = weights["site.positive_logit"]

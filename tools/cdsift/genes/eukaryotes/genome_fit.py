@@ -1,20 +1,15 @@
 """What is learned of one genome."""
 
 from dataclasses import dataclass, fields
-from typing import BinaryIO
 
 import numpy as np
 
 from cdsift.core.arrays import Floats
-from cdsift.core.errors import InputError
 from cdsift.core.genetic_code import UNKNOWN_CODON
-from cdsift.formats.inputs import PathLike
-from cdsift.formats.model_file import Document, finite_array, format_document, parse_document
+from cdsift.formats.model_file import Document, finite_array
 from cdsift.genes.eukaryotes.alphabet import SITE_OUTPUTS
 from cdsift.genes.eukaryotes.model import Settings, bundled_model
 from cdsift.genes.eukaryotes.site_kernels import MOTIF_FEATURES
-
-_KIND = "eukaryote-fit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +41,7 @@ class GenomeFit:
         )
 
     def to_document(self) -> Document:
-        """Return its numbers by name, for a JSON file."""
+        """Return its numbers by name, for a JSON file. What is read back gives exactly the same genes."""
         return {field.name: np.asarray(getattr(self, field.name)).tolist() for field in fields(self)}
 
     @classmethod
@@ -54,21 +49,6 @@ class GenomeFit:
         """Undo `to_document`. Raises KeyError, TypeError or ValueError if a part is missing or malformed."""
         shapes = {name: np.shape(value) for name, value in vars(cls.unfitted()).items()}
         return cls(**{name: finite_array(document[name], *shape)[()] for name, shape in shapes.items()})
-
-    def write(self, stream: BinaryIO) -> None:
-        """Write it as JSON. What is read back gives exactly the same genes."""
-        stream.write(format_document({"kind": _KIND, **self.to_document()}))
-
-    @classmethod
-    def read(cls, path: PathLike) -> "GenomeFit":
-        """Return the fit in a file. Raises InputError if it is damaged or of another kind."""
-        document = parse_document(path)
-        if document.get("kind") != _KIND:
-            raise InputError("this is not a fit to a eukaryotic genome", path)
-        try:
-            return cls.from_document(document)
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"the fit is damaged: {error}", path) from error
 
 
 def usual_intron_lengths(settings: Settings) -> Floats:

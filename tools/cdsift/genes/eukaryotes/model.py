@@ -33,13 +33,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     shortest_gap: int = 6
     """A run of this many N is a gap. An intron may span one, but an exon ends there."""
     weakest_site: float = -7.0
+    intron_edge_at_gap: float = -6.0
+    """The highest logit for a gene to break off in an intron at a gap. Most genes go on behind it."""
     strongest_base: float = 6.0
     """A base's log odds of coding, or of lying in an intron, are held within this of zero."""
     support_distance: int = 8
     """A site's support is the log odds of coding this far inside its exon."""
     shortest_intron: int = 18
     shortest_gene: int = 60
-    weakest_gene: float = -0.5
+    weakest_gene: float = 0.0
     most_overlap: float = 0.3
     """A gene is dropped if a better one on the other strand codes on more than this share of its CDS."""
 
@@ -53,7 +55,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     usual_bases_an_intron: float = 600.0
     """Coding bases."""
 
-    fitting_rounds: int = 3
+    fitting_rounds: int = 4
     surest_examples: float = 1.5
     """Genes with higher log odds teach the fit."""
     example_flank: int = 200

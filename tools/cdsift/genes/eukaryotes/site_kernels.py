@@ -114,6 +114,7 @@ def find_sites(
     first_row: int,
     site_kinds: Matrix[np.uint8],
     weakest: float,
+    at_gap: float,
     strongest_base: float,
     support_distance: int,
     integers: OutMatrix[np.int64],
@@ -136,6 +137,8 @@ def find_sites(
                 inside = min(max(row - EXON_SIDES[kind] * support_distance, 0), len(logits) - 1)
                 support = _coding_odds(logits, inside, (inside + first_row + 3 - frame) % 3)
                 logit = _site_logit(logits, row, kind, phase, support, weakest)
+                if kind in (INTRON_ENTRY, INTRON_EXIT) and 0 < position < len(triplets):
+                    logit = min(logit, at_gap)
                 if logit < weakest:
                     continue
                 integers[count, POSITION] = position

@@ -91,6 +91,7 @@ def _read_tile(strand: Strand, start: int, code: GeneticCode, model: EukaryoteMo
         first_row,
         alphabet.site_kinds(code),
         settings.weakest_site,
+        settings.intron_edge_at_gap,
         settings.strongest_base,
         settings.support_distance,
         integers,

@@ -18,7 +18,7 @@ def main(
     data: Annotated[Path, typer.Argument(help="The folder of the sets that species.py names.", exists=True)],
     checkpoint: Annotated[Path, typer.Option(help="Where the training is saved, and resumed from.")],
     output: Annotated[Path, typer.Option(help="The folder for the model.", show_default=False)] = BUNDLED,
-    steps: Annotated[int, typer.Option(min=1)] = 34_000,
+    steps: Annotated[int, typer.Option(min=1)] = 22_500,
     seed: int = 1,
 ) -> None:
     """Rebuild the model of eukaryotic genes on one core. Run the same command again to resume."""

@@ -19,7 +19,7 @@ _MUON_RATE = 0.006
 _ADAM_RATE = 0.004
 _WEIGHT_DECAY = 0.02
 _WARM_UP_STEPS = 100
-_DECAY_SHARE = 0.6
+_DECAY_SHARE = 0.4
 """The rates fall to zero over this last share of the steps."""
 _SITE_WEIGHT = 200.0
 _REGION_STEP = 5

@@ -1,7 +1,8 @@
 """Choose the decoder's weights, and calibrate the genes' scores, on the validation species."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,6 @@ from cdsift.genes.eukaryotes.training.labels import IGNORED, both_strands, gene_
 
 FIRST_GUESSES = {
     "start.bias": (0.0, 1.0),
-    "end.bias": (0.0, 0.0),
     "splice.bias": (1.5, 0.5),
     "start.logit": (1.0, 0.2),
     "end.logit": (0.8, 0.2),
@@ -50,23 +50,24 @@ FIRST_GUESSES = {
     "intron.usual_length": (0.15, 0.12),
     "intron.fitted_length": (0.7, 0.25),
     "intron.long_decay": (0.15, 0.1),
-    "exon_edge.bias": (-1.5, 0.0),
-    "exon_edge.logit": (1.0, 0.0),
-    "intron_edge.bias": (-1.5, 0.0),
-    "intron_edge.logit": (1.0, 0.0),
+    "exon_edge.bias": (0.0, 1.5),
+    "exon_edge.logit": (1.0, 0.4),
+    "intron_edge.bias": (-1.5, 1.5),
+    "intron_edge.logit": (1.0, 0.4),
 }
-"""Each weight's first value, and how far from it the search looks. Whole chromosomes have too few edges to tune on."""
+"""Each weight's first value, and how far from it the search looks."""
 FIRST_SETTINGS = Settings(
     weights={name: value for name, (value, _) in FIRST_GUESSES.items()}, confidence={"one": -2.0, "gain": 1.5}
 )
 
 _ROUNDS = 3
-_GENERATIONS = 25
+_GENERATIONS = 20
+_EDGE_GENERATIONS = 3
 _PAIRS = 8
 _PULL_TO_FIRST_GUESS = 0.0006
 _CONTIG = 3_000
 _CONTIG_STEP = 12_000
-"""Short contigs, cut this far apart, show the calibration genes that are partial."""
+"""Whole chromosomes have few partial genes, so short contigs are cut from them, this far apart."""
 
 
 def _exon_keys(starts: Ints, ends: Ints) -> Ints:
@@ -81,9 +82,10 @@ class _Truth:
 
     coding_before: Ints
     ignored_before: Ints
+    exons: Ints
+    """A row of start and end for each exon of the longest isoforms."""
     exon_keys: Ints
     gene_keys: Ints
-    exon_count: int
     gene_count: int
 
     @classmethod
@@ -97,7 +99,7 @@ class _Truth:
             ignored_before=np.append(0, np.cumsum(regions == IGNORED)),
             exon_keys=np.unique(np.concatenate([[0], *keys])),
             gene_keys=np.unique([0, *(own.sum() for own in keys)]),
-            exon_count=sum(len(gene.segments) for gene in longest.values()),
+            exons=np.array([exon for gene in longest.values() for exon in gene.segments], int).reshape(-1, 2),
             gene_count=len(longest),
         )
 
@@ -146,12 +148,25 @@ class ValidationCase:
             bases += (coding[is_judged].sum(), judged[is_judged].sum(), truth.coding_before[-1], size)
             keys = _exon_keys(calls.starts, calls.ends)
             right = int(_is_among(keys[is_judged[calls.genes]], truth.exon_keys).sum())
-            exons += Matches(truth.exon_count, int(is_judged[calls.genes].sum()), right, right)
+            exons += Matches(len(truth.exons), int(is_judged[calls.genes].sum()), right, right)
             right = int(_is_among(np.add.reduceat(keys, calls.first_exons)[is_judged], truth.gene_keys).sum())
             genes += Matches(truth.gene_count, int(is_judged.sum()), right, right)
         both, called, true, size = bases
         mcc = (both * size - called * true) / np.sqrt(1 + called * true * (size - called) * (size - true))
         return float(mcc), exons.f1, genes.f1
+
+    def contig_exons(self, fit: GenomeFit, settings: Settings) -> Matches:
+        """Return how the exons called on the short contigs match what lies on them of the true ones."""
+        decoder = Decoder(STANDARD, fit, settings)
+        matches = Matches()
+        for sites, truth, offset in self.contigs:
+            calls = decoder.decode(sites)
+            called = _exon_keys(calls.starts, calls.ends)[calls.is_kept[calls.genes]]
+            starts, ends = (truth.exons - offset).clip(0, _CONTIG).T
+            true = _exon_keys(starts, ends)[starts < ends]
+            right = len(set(called.tolist()).intersection(true.tolist()))
+            matches += Matches(len(true), len(called), right, right)
+        return matches
 
 
 def read_cases(data: Path, model: EukaryoteModel) -> Iterator[ValidationCase]:
@@ -186,11 +201,14 @@ def _unmasked(sites: Sites) -> Sites:
     return replace(sites, evidence=evidence)
 
 
-def calibrate(cases: list[ValidationCase], fits: list[GenomeFit], settings: Settings) -> Settings:
+_Fitted = list[tuple[ValidationCase, GenomeFit]]
+
+
+def _calibrated(fitted: _Fitted, settings: Settings) -> Settings:
     """Fit the log odds that a gene is real, which is that most of its CDS codes on its strand."""
     tables = []
     labels = []
-    for case, fit in zip(cases, fits, strict=True):
+    for case, fit in fitted:
         decoder = Decoder(STANDARD, fit, settings)
         whole = [(sites, truth, 0) for sites, truth in zip(case.strands, case.truths, strict=True)]
         for sites, truth, offset in whole + case.contigs:
@@ -205,40 +223,52 @@ def calibrate(cases: list[ValidationCase], fits: list[GenomeFit], settings: Sett
     return structs.replace(settings, confidence=dict(zip(calls.features, weights, strict=True)))
 
 
+def _merit_on_chromosomes(fitted: _Fitted, settings: Settings) -> float:
+    mcc, exon, gene = np.mean([case.accuracy(fit, settings) for case, fit in fitted], axis=0)
+    return float(1.5 * mcc + exon + 0.5 * gene)
+
+
+def _merit_on_contigs(fitted: _Fitted, settings: Settings) -> float:
+    return sum((case.contig_exons(fit, settings) for case, fit in fitted), Matches()).f1
+
+
 def _search(
-    cases: list[ValidationCase], fits: list[GenomeFit], settings: Settings, random: np.random.Generator
+    merit: Callable[[Settings], float],
+    names: list[str],
+    generations: int,
+    settings: Settings,
+    random: np.random.Generator,
 ) -> Settings:
-    """An evolution strategy: try mirrored pairs of changes, and move towards the better half."""
-    first_guesses, reaches = np.array(list(FIRST_GUESSES.values())).T
+    """An evolution strategy for the named weights: try mirrored pairs of changes, and move towards the better half."""
+    first_guesses, reaches = np.array([FIRST_GUESSES[name] for name in names]).T
 
     def with_weights(weights: Floats) -> Settings:
-        return structs.replace(
-            settings, weights=dict(zip(FIRST_GUESSES, weights.round(5).tolist(), strict=True))
-        )
+        changed = dict(zip(names, weights.round(5).tolist(), strict=True))
+        return structs.replace(settings, weights=settings.weights | changed)
 
-    def merit(weights: Floats) -> float:
-        trial = with_weights(weights)
-        mcc, exon, gene = np.mean(
-            [case.accuracy(fit, trial) for case, fit in zip(cases, fits, strict=True)], axis=0
-        )
-        distances = (weights - first_guesses)[reaches > 0] / reaches[reaches > 0]
-        return float(1.5 * mcc + exon + 0.5 * gene - _PULL_TO_FIRST_GUESS * (distances**2).sum())
+    def loss(weights: Floats) -> float:
+        distances = (weights - first_guesses) / reaches
+        return float(_PULL_TO_FIRST_GUESS * (distances**2).sum() - merit(with_weights(weights)))
 
-    weights = np.array([settings.weights[name] for name in FIRST_GUESSES])
+    weights = np.array([settings.weights[name] for name in names])
     shares = np.log(_PAIRS + 0.5) - np.log(np.arange(1, _PAIRS + 1))
-    for scale in np.geomspace(0.6, 0.2, _GENERATIONS):
+    for scale in np.geomspace(0.7, 0.3, generations):
         changes = scale * reaches * random.standard_normal((_PAIRS, len(weights)))
         trials = np.concatenate((weights + changes, weights - changes))
-        better_half = np.argsort([-merit(trial) for trial in trials], kind="stable")[:_PAIRS]
+        better_half = np.argsort([loss(trial) for trial in trials], kind="stable")[:_PAIRS]
         weights = np.average(trials[better_half], axis=0, weights=shares)
     return with_weights(weights)
 
 
 def tune(cases: list[ValidationCase], random: np.random.Generator) -> Iterator[Settings]:
     """Yield better settings round by round, as the fits, the weights and the calibration depend on each other."""
+    at_edges = [name for name in FIRST_GUESSES if "edge" in name]
+    others = [name for name in FIRST_GUESSES if name not in at_edges]
     settings = FIRST_SETTINGS
     for _ in range(_ROUNDS):
-        fits = [case.fitted(settings) for case in cases]
-        settings = _search(cases, fits, calibrate(cases, fits, settings), random)
-        settings = calibrate(cases, fits, settings)
+        fitted = [(case, case.fitted(settings)) for case in cases]
+        settings = _calibrated(fitted, settings)
+        settings = _search(partial(_merit_on_chromosomes, fitted), others, _GENERATIONS, settings, random)
+        settings = _search(partial(_merit_on_contigs, fitted), at_edges, _EDGE_GENERATIONS, settings, random)
+        settings = _calibrated(fitted, settings)
         yield settings
