@@ -94,17 +94,9 @@ JOBS = {
         lambda n: ["fragment-sampler", OUT / f"parents-{n}.fa", *TO],
     ),
     "`coding-score`, that genome": ((5, 48), lambda n: ["coding-score", large_genome(n)[0], *TO]),
-    "`coding-scan`, that genome, two threads": (
-        (5, 48),
-        lambda n: ["coding-scan", large_genome(n)[0], "--regions", OUT / "out", *TWO],
-    ),
     "`gtf-to-parents`, a million contigs": (
         (100_000, 1_000_000),
         lambda n: ["gtf-to-parents", *assembly(n), *TO],
-    ),
-    "`coding-scan`, a million contigs, two threads": (
-        (100_000, 1_000_000),
-        lambda n: ["coding-scan", assembly(n)[0], "--regions", OUT / "out", *TWO],
     ),
     "`coding-score`, 20 million reads": ((2, 20), lambda n: ["coding-score", reads(n), *TO]),
     "`cdsift run`, 82 x 82 species, three profiles, two lengths, two processes": (

@@ -106,11 +106,8 @@ def bundled():
             "FragGeneScanRs", "-s", some_reads, "-t", "complete", "-w", "0", "-m", OUT / "out", repeats=2
         ).seconds
     )
-    score, scan = (
-        ("coding-score", many_reads, "-o", "-"),
-        ("coding-scan", inputs.plain_genome("human_chr20")[0], "--regions", "-"),
-    )
-    one_core, one_core_scan = timed(*score, repeats=2), timed(*scan, repeats=2)
+    score = ("coding-score", many_reads, "-o", "-")
+    one_core = timed(*score, repeats=2)
     return beside_peers(
         row("`coding-score`, 5 million 150 bp reads as FASTQ", one_core, "Pyrodigal", pyrodigal),
         row("The same", one_core, "FragGeneScanRs", fraggenescan),
@@ -125,13 +122,6 @@ def bundled():
             timed("coding-score", some_reads, *TO),
             "FragGeneScanRs",
             fraggenescan / 100,
-        ),
-        row("`coding-scan`, human chr20", one_core_scan, "Pyrodigal", pyrodigal_scan_seconds()),
-        row(
-            "The same, two threads",
-            timed(*scan, "--threads", 2, cores=2, repeats=2),
-            "one thread",
-            one_core_scan.seconds,
         ),
     )
 
