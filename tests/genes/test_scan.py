@@ -259,6 +259,19 @@ def test_random_dna_repeats_and_gaps_hold_next_to_nothing():
     assert sum(region.end - region.start for region in found) < 0.03 * 100_000
 
 
+@pytest.mark.parametrize("organism", ["prokaryote", "eukaryote"])
+def test_a_satellite_is_no_gene(organism):
+    satellites = ["CAG" * 1000, "TTAGGG" * 500, ARCHAEON[:10_000] + "GGAAT" * 1000 + ARCHAEON[10_000:20_000]]
+    alone, telomere, inside = cdsift.find_genes(satellites, organism=organism).sequences
+    assert alone.genes == telomere.genes == []
+    assert not [cds for cds in inside.coding_sequences if len(cds) > 4500]
+
+
+def test_the_circular_option_does_not_make_a_eukaryote_a_prokaryote():
+    (found,) = cdsift.find_genes([YEAST], circular=True).sequences
+    assert (found.kind, found.is_circular) == (("eukaryote", 1), False)
+
+
 def test_without_adapting_no_contig_depends_on_another():
     contigs = [ARCHAEON[first : first + 3000 + first // 50] for first in range(0, 100_000, 10_000)]
     together = cdsift.find_genes(contigs, adapt=False).sequences

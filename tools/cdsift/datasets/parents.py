@@ -34,11 +34,6 @@ class SegmentedSequence(NamedTuple):
     segments: list[Segment]
 
 
-def labelled_sequences(genome: PathLike, annotation: PathLike) -> Iterator[SegmentedSequence]:
-    """Yield every sequence, with its coding and non-coding segments by the default protocol."""
-    return _default_protocol(AnnotatedGenome(genome, annotation), DEFAULT_CLASSES)
-
-
 def _default_protocol(genome: AnnotatedGenome, classes: Sequence[str]) -> Iterator[SegmentedSequence]:
     for sequence in genome.translated_sequences():
         yield SegmentedSequence(

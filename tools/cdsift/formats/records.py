@@ -13,7 +13,7 @@ BATCH_BASES = 1 << 23
 """About how much a batch holds."""
 BLOCK_BYTES = 1 << 18
 """How much of a file is parsed at once: little enough to stay in the processor's cache."""
-_CIRCULAR = re.compile(r"circular=(true|y)|topology=circular|\scircular\s*$", re.IGNORECASE)
+_CIRCULAR = re.compile(r"circular=(true|y)|top(ology)?=circular|\scircular\s*$", re.IGNORECASE)
 
 
 def says_circular(header: str) -> bool:

@@ -10,7 +10,7 @@ from cdsift.core.arrays import Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene import Gene
 from cdsift.formats.records import Records, says_circular
-from cdsift.genes import fine_codes
+from cdsift.genes import fine_codes, masking
 from cdsift.genes.findings import ScannedBlock, ScannedSequence
 from cdsift.genes.model import GeneModel, bundled_gene_model
 from cdsift.genes.settings import GeneFinderSettings
@@ -50,14 +50,15 @@ class GeneFinder:
     def fit(self, block: Records) -> None:
         """Fit the spliced finder as `scan` would, if this block is the first with a eukaryotic contig."""
         for records in block.split(_MOST_CONTIGS):
-            self._survey(records.sequences, self._circular(records))
+            self._survey(records.sequences, self._marked_circular(records))
 
     def scan(self, block: Records) -> Iterator[ScannedBlock]:
         """Yield the sequences of a block with their genes, in order, some thousands at a time."""
         return map(self._scan, block.split(_MOST_CONTIGS))
 
-    def _circular(self, records: Records) -> Mask:
-        return np.array([self.settings.circular or says_circular(header) for header in records.headers])
+    @staticmethod
+    def _marked_circular(records: Records) -> Mask:
+        return np.array([says_circular(header) for header in records.headers])
 
     def _survey(self, sequences: Sequences, is_circular: Mask) -> tuple[Survey, Ints]:
         """Return the survey and each contig's genetic code."""
@@ -81,11 +82,12 @@ class GeneFinder:
     def _scan(self, records: Records) -> ScannedBlock:
         settings = self.settings
         sequences = records.sequences
-        is_circular = self._circular(records)
+        is_circular = self._marked_circular(records)
         found, numbers = self._survey(sequences, is_circular)
         is_spliced = found.is_organism("eukaryote")
         is_mitochondrial = found.is_organism("mitochondrion")
-        is_circular &= ~is_spliced  # that finder reads every sequence as linear
+        # The eukaryotes' finder reads every sequence as linear.
+        is_circular = (is_circular | settings.circular) & ~is_spliced
 
         rows = np.flatnonzero(~is_spliced)
         contigs = Contigs(
@@ -97,6 +99,7 @@ class GeneFinder:
         spliced = self.spliced.find_genes(sequences[rows], numbers[rows], settings.threads)
         genes.update(zip(rows.tolist(), spliced, strict=True))
 
+        masking.drop_tandem_repeats(sequences, genes, self._model)
         if settings.genetic_code is None:
             rows = np.flatnonzero((numbers == fine_codes.MYCOPLASMA.number) & ~is_mitochondrial)
             for members in _grouped(rows, found.bins[rows] if settings.adapt else rows):

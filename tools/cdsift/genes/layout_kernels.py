@@ -21,6 +21,7 @@ _CODES = dna.encode(np.arange(256, dtype=np.uint8)).copy()
 _UNKNOWN = dna.UNKNOWN
 _NO_BASE = 8
 _REPEAT_SEED = 12
+_SHORTEST_REPEAT = 60
 
 
 @inlined
@@ -183,3 +184,24 @@ def find_spaced_repeats(
             found[count, 2] = end - start
             count += 1
     return count
+
+
+@kernel
+def mark_tandem_repeats(
+    letters: Vector[np.uint8],
+    starts: Vector[np.int64],
+    ends: Vector[np.int64],
+    longest_period: int,
+    share: float,
+    out: OutVector[np.bool_],
+) -> None:
+    """Say of each span whether, at some period, this share of its letters equal those a period on."""
+    for row in range(len(starts)):
+        own = letters[starts[row] : ends[row]]
+        out[row] = False
+        for period in range(1, min(longest_period, len(own) // 3) + 1 if len(own) >= _SHORTEST_REPEAT else 0):
+            later = own[period:]
+            same = np.int32(0)
+            for index in range(len(later)):
+                same = np.int32(same + (own[index] == later[index]))
+            out[row] |= same >= share * len(later)

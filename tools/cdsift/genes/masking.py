@@ -1,10 +1,12 @@
-"""Find what holds open reading frames but no gene: ribosomal RNA, and CRISPR arrays."""
+"""Find what holds open reading frames but no gene: ribosomal RNA, CRISPR arrays and tandem repeats."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from cdsift.core.arrays import Bytes, Ints
+from cdsift.core.dna import Sequences
+from cdsift.core.gene import Gene
 from cdsift.genes import layout_kernels as kernels
 from cdsift.genes.layout_kernels import RNA_WORD
 from cdsift.genes.model import GeneModel
@@ -54,3 +56,21 @@ def crispr_arrays(bases: Bytes, model: GeneModel) -> Ints:
     )
     first_copies, second_copies, lengths = found[:count].T
     return _runs(first_copies, second_copies + lengths, 0, 2)
+
+
+def drop_tandem_repeats(sequences: Sequences, genes: dict[int, list[Gene]], model: GeneModel) -> None:
+    """Take out of each row's genes those that are little else than copies of a short unit, as a satellite is."""
+    listed = [(row, gene.segments[0][0], gene.segments[-1][1]) for row, own in genes.items() for gene in own]
+    rows, starts, ends = np.array(listed, np.int64).reshape(-1, 3).T
+    offsets = sequences.starts[rows]
+    is_repeat = np.empty(len(rows), bool)
+    kernels.mark_tandem_repeats(
+        sequences.letters,
+        offsets + starts,
+        np.minimum(offsets + ends, sequences.ends[rows]),
+        model.settings.longest_repeat_period,
+        model.settings.repeat_share,
+        is_repeat,
+    )
+    for row, start, end in (listed[index] for index in np.flatnonzero(is_repeat)):
+        genes[row] = [gene for gene in genes[row] if (gene.start, gene.end) != (start, end)]

@@ -72,12 +72,17 @@ class GeneSettings:
     """The part of that expectation that holds however uniform the rest of the assembly is."""
     assembly_pull: float = 0.35
     """The weight of the whole assembly in a contig's prior, against that of its bin."""
+    circular_odds: float = 10.0
+    """Against a eukaryote, for a contig whose header says that it is circular."""
+    fewest_mitochondrial_words: int = 15
     majority_odds: float = 2.0
     """Added, for a short contig, to the organism that most of its assembly is."""
     neighbours_for_half: float = 4.0
     """With this many other contigs, their verdicts count as much as that expectation."""
     longest_prokaryote: int = 20_000_000
     """A longer sequence is eukaryotic, whatever it looks like."""
+    longest_mitochondrion: int = 500_000
+    """Of those with codes of their own. Plants' are longer, but have the standard code."""
     mitochondrial_code_margin: float = 0.01
     """Another code replaces the invertebrates' if it finds this share more of the known mitochondrial words."""
     vertebrate_stop_share: float = 0.009
@@ -85,6 +90,9 @@ class GeneSettings:
     glycine_margin: float = 10.0
     """The log odds at which code 25 replaces code 4."""
 
+    longest_repeat_period: int = 30
+    repeat_share: float = 0.85
+    """A gene is a tandem repeat, and is dropped, if this share of its bases recurs at one period."""
     rna_words_in_a_match: int = 2
     rna_widest_gap: int = 300
     rna_fewest_matches: int = 4

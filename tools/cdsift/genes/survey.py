@@ -15,6 +15,7 @@ from cdsift.core.dna import Sequences
 from cdsift.genes.bins import bin_contigs
 from cdsift.genes.model import GeneModel, GeneSettings
 from cdsift.genes.survey_evidence import Measures, measure_contigs, survey_evidence
+from cdsift.genes.survey_kernels import IN_KNOWN_WORD
 
 Organism = Literal["prokaryote", "eukaryote", "mitochondrion"]
 """A prokaryote also stands for all else whose genes are packed like its own: viruses, plastids and plasmids."""
@@ -67,7 +68,12 @@ def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Flo
     eukaryotic += settings.long_eukaryote_odds * _longness(lengths, settings)
     by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * _IS_NUCLEAR
     by_organism[np.ix_(lengths > settings.longest_prokaryote, ~_IS_EUKARYOTIC)] += _IMPOSSIBLE / 2
-    return outputs["code"][:, CODE_CLASSES] + by_organism
+    by_kind = outputs["code"][:, CODE_CLASSES] + by_organism
+    # What is as sparse as a nucleus but has the stops of code 4 is the mitochondrion of a fungus.
+    fungal = outputs["code"][:, [KINDS.index(Kind("prokaryote", 4))]] - np.logaddexp(0, -eukaryotic)
+    by_kind[:, ~_IS_NUCLEAR] = np.logaddexp(by_kind[:, ~_IS_NUCLEAR], fungal)
+    by_kind[np.ix_(lengths > settings.longest_mitochondrion, ~_IS_NUCLEAR)] += _IMPOSSIBLE / 2
+    return by_kind
 
 
 def _pooled(likelihoods: Floats, lengths: Ints, bins: Ints, settings: GeneSettings) -> Floats:
@@ -119,7 +125,9 @@ def survey(
     settings = model.settings
     measures = measure_contigs(sequences, model, threads)
     outputs = _log_likelihoods(measures, sequences.lengths, model)
-    outputs[np.ix_(is_circular, _IS_EUKARYOTIC)] += _IMPOSSIBLE / 4
+    outputs[np.ix_(is_circular, _IS_EUKARYOTIC)] -= settings.circular_odds
+    lacks_words = measures.places[:, IN_KNOWN_WORD] < settings.fewest_mitochondrial_words
+    outputs[np.ix_(lacks_words, ~_IS_NUCLEAR)] += _IMPOSSIBLE / 4
     outputs[:, ~allowed] += _IMPOSSIBLE
     likelihoods = np.exp(outputs - outputs.max(axis=1, keepdims=True))
     if not pool:

@@ -111,6 +111,7 @@ def measure_contigs(sequences: Sequences, model: GeneModel, threads: int = 1) ->
     pair_scores, amino_acids, is_known_word = _scoring(model)
     settings = model.settings
     nats = (settings.survey_word_score, settings.survey_likely, settings.survey_sure, settings.survey_ceiling)
+    word_score, *thresholds = (round(_UNITS_A_NAT * value) for value in nats)
 
     def measure(cuts: Cuts) -> Measures:
         layout = Layout.of(sequences, is_reversed, cuts, settings.shortest_gap)
@@ -118,17 +119,30 @@ def measure_contigs(sequences: Sequences, model: GeneModel, threads: int = 1) ->
         ends = layout.strand_ends[:pieces]
         levels = gc_levels(layout.local_gc(settings.gc_reach))
         codons = np.zeros((pieces, kernels.PLACES, TRIPLET_KINDS), np.int32)
+        scores = np.empty(layout.size, np.int8)
+        is_in_word = np.empty(layout.size, np.uint8)
+        is_best = np.empty(layout.size, bool)
+        kernels.score_triplets(
+            layout.triplets,
+            pair_scores,
+            levels,
+            amino_acids,
+            is_known_word,
+            word_score,
+            scores,
+            is_in_word,
+            is_best,
+        )
         kernels.count_coding_codons(
             layout.triplets,
             layout.strand_starts,
             layout.strand_ends,
             layout.strand_pieces,
-            pair_scores,
-            levels,
-            amino_acids,
-            is_known_word,
+            scores,
+            is_in_word,
+            is_best,
             model.ribosome_pairings,
-            *(round(_UNITS_A_NAT * value) for value in nats),
+            *thresholds,
             codons,
         )
         tetramers = np.zeros((pieces, len(REVERSE_TETRAMER)), np.int32)

@@ -10,6 +10,7 @@ from cdsift.genes.layout_kernels import BLOCK, TRIPLET_KINDS
 # Where a codon is counted. A stretch is likely or sure to code, by the running score of its frame.
 WITHIN_LIKELY = 0
 WITHIN_SURE = 1
+"""These two count only the best frame, as a gene's other frames often look a little like genes too."""
 AT_END = 2
 BEFORE_GENE = 3
 """At the end of a stretch, with one in another frame just beyond."""
@@ -28,6 +29,8 @@ WORD_BITS = 25
 SIEVE_SIZE = 262_139
 """A prime, by whose remainder a word is looked up."""
 
+_REACH = 60
+"""Frames are compared over this many bases to either side. It must be less than the padding between pieces."""
 _BEYOND = 24
 _IS_START = triplet_mask(BACTERIAL.starts)
 _GOOD_PAIRING = 6
@@ -44,17 +47,57 @@ def _follows_binding_site(triplets: Vector[np.uint8], start: int, pairings: Vect
 
 
 @kernel
+def score_triplets(
+    triplets: Vector[np.uint8],
+    pair_scores: Matrix[np.int8],
+    block_levels: Vector[np.uint8],
+    amino_acids: Vector[np.uint8],
+    is_known_word: Vector[np.uint8],
+    word_score: int,
+    scores: OutVector[np.int8],
+    is_in_word: OutVector[np.uint8],
+    is_best: OutVector[np.bool_],
+) -> None:
+    """Score each triplet as a codon, and say whether its frame is the best of the six around it."""
+    size = len(triplets)
+    scores[:3] = 0
+    # These trios rotate, so that the first of each is always that of the frame in hand.
+    words = (np.uint32(0), np.uint32(0), np.uint32(0))
+    were_known = (np.uint8(0), np.uint8(0), np.uint8(0))
+    for step in range(size - 3):
+        index = np.uint64(step + 3)
+        word = np.uint32((words[0] << 5 | amino_acids[triplets[index]]) & (1 << WORD_BITS) - 1)
+        words = (words[1], words[2], word)
+        is_known = is_known_word[word % np.uint32(SIEVE_SIZE)]
+        is_in_word[index] = is_known & were_known[0]  # one word alone is mostly chance
+        were_known = (were_known[1], were_known[2], is_known)
+        pair = np.uint64(triplets[step] * TRIPLET_KINDS + triplets[index])
+        level = block_levels[index // np.uint64(BLOCK)]
+        scores[index] = pair_scores[level, pair] + word_score * is_in_word[index]
+
+    around = np.zeros(size, np.int16)
+    for offset in range(-_REACH, _REACH + 1, 3):
+        source = scores[_REACH + offset :]
+        target = around[_REACH : size - _REACH]
+        for step in range(len(target)):
+            target[step] += source[step]
+    strand_best = np.zeros(size, np.int16)
+    for step in range(size - 2):
+        strand_best[step + 1] = max(around[step], around[step + 1], around[step + 2])
+    for step in range(size - 3):
+        is_best[step] = around[step] >= max(strand_best[step], strand_best[np.uint64(size - 3 - step)])
+
+
+@kernel
 def count_coding_codons(
     triplets: Vector[np.uint8],
     strand_starts: Vector[np.int64],
     strand_ends: Vector[np.int64],
     strand_pieces: Vector[np.int64],
-    pair_scores: Matrix[np.int8],
-    block_levels: Vector[np.uint8],
-    amino_acids: Vector[np.uint8],
-    is_known_word: Vector[np.uint8],
+    all_scores: Vector[np.int8],
+    is_in_word: Vector[np.uint8],
+    is_best: Vector[np.bool_],
     pairings: Vector[np.uint8],
-    word_score: int,
     likely: int,
     sure: int,
     ceiling: int,
@@ -64,28 +107,12 @@ def count_coding_codons(
 
     The evidence on either side of a codon is a running score in its frame, held between zero and `ceiling`.
     """
-    longest = (strand_ends - strand_starts).max()
-    scores = np.empty(longest, np.int8)
-    is_in_word = np.empty(longest, np.uint8)
-    downstream = np.empty(longest + _BEYOND + 3, np.uint8)
+    downstream = np.empty((strand_ends - strand_starts).max() + _BEYOND + 3, np.uint8)
     for strand in range(len(strand_starts)):
         first = strand_starts[strand]
         size = strand_ends[strand] - first
         own = triplets[first - 3 :]
-        # These trios rotate, so that the first of each is always that of the frame in hand.
-        words = (np.uint32(0), np.uint32(0), np.uint32(0))
-        were_known = (np.uint8(0), np.uint8(0), np.uint8(0))
-        for index in range(size):
-            triplet = own[index + 3]
-            word = np.uint32((words[0] << 5 | amino_acids[triplet]) & (1 << WORD_BITS) - 1)
-            words = (words[1], words[2], word)
-            is_known = is_known_word[word % np.uint32(SIEVE_SIZE)]
-            is_in_word[index] = is_known & were_known[0]  # one word alone is mostly chance
-            were_known = (were_known[1], were_known[2], is_known)
-            level = block_levels[np.uint64(first + index) // np.uint64(BLOCK)]
-            pair = np.uint64(own[index] * TRIPLET_KINDS + triplet)
-            scores[index] = pair_scores[level, pair] + word_score * is_in_word[index]
-
+        scores = all_scores[first:]
         downstream[size:] = 0
         running = (0, 0, 0)
         for step in range(size):
@@ -102,9 +129,9 @@ def count_coding_codons(
             if upstream >= likely:
                 triplet = own[index + 3]
                 weaker = min(upstream, int(downstream[index]))
-                out[WITHIN_LIKELY, triplet] += weaker >= likely
-                out[WITHIN_SURE, triplet] += weaker >= sure
-                out[IN_KNOWN_WORD, triplet] += is_in_word[index]
+                out[WITHIN_LIKELY, triplet] += (weaker >= likely) & is_best[first + index]
+                out[WITHIN_SURE, triplet] += (weaker >= sure) & is_best[first + index]
+                out[IN_KNOWN_WORD, triplet] += is_in_word[first + index]
                 if upstream >= sure and not is_sure:
                     out[OPENING, triplet] += 1
                     is_sure = True

@@ -76,6 +76,20 @@ class Contig:
         is_mutated = is_decayed & (random.random(size) < random.uniform(0.1, 0.7))
         return Contig(np.where(is_mutated, mutated, self.letters), self.code, [], organism=self.organism)
 
+    def diluted(self, random: np.random.Generator) -> "Contig":
+        """Return it with long AT-rich spacers, as fungal mitochondria have, and nothing known of its genes."""
+        gc = random.uniform(0.06, 0.3)
+        parts = []
+        for part in np.array_split(self.letters, 12):
+            size = int(len(part) * random.uniform(0.5, 7))
+            parts += [
+                part,
+                random.choice(
+                    np.frombuffer(b"ACGT", np.uint8), size, p=np.array([1 - gc, gc, gc, 1 - gc]) / 2
+                ),
+            ]
+        return Contig(np.concatenate(parts), self.code, [], organism=self.organism)
+
     def recoded(self, code: GeneticCode, share: float, random: np.random.Generator) -> "Contig":
         """Return it as it would be under a code that reads more codons, which take this share of their amino acid."""
         letters = self.letters.copy()

@@ -24,6 +24,7 @@ _SURVEY_EXAMPLES = 2500
 """From each round of excerpts."""
 _DECAYING_SHARE = 0.25
 """Some genomes are half pseudogenes, which must not be taken for a eukaryote's sparseness or for an odd code."""
+_DILUTIONS = 10
 _LEAST_RECODED_SHARE = 0.35
 """Genomes with codes of their own are dense in genes."""
 
@@ -54,18 +55,23 @@ def _survey_sources(genomes: Sequence[Genome], kind: Kind, random: np.random.Gen
 def _survey_examples(
     genomes: Sequence[Genome], kind: Kind, model: GeneModel, random: np.random.Generator
 ) -> dict[str, Floats]:
-    sources = sequences_of(list(_survey_sources(genomes, kind, random)))
+    contigs = list(_survey_sources(genomes, kind, random))
+    sources = sequences_of(contigs)
     weights = np.sqrt(sources.lengths)
     lengths = (250 * 600 ** random.random(_SURVEY_EXAMPLES)).astype(np.int64)
     chosen = sources[random.choice(len(sources), len(lengths), p=weights / weights.sum())]
     lengths = np.minimum(lengths, chosen.lengths)
     starts = chosen.starts + random.integers(chosen.lengths - lengths + 1)
-    if kind.organism == "mitochondrion":  # a new one has fewer of the known words than those that gave them
+    windows = Sequences(sources.letters, starts, starts + lengths)
+    if kind.organism == "mitochondrion":
+        diluted = sequences_of([contig.diluted(random) for contig in contigs * _DILUTIONS])
+        windows = Sequences.of([letters.tobytes() for letters in (*windows, *diluted)])
+        # A new mitochondrion has fewer of the known words than those that gave them.
         words = model.mitochondrial_words
         model = replace(
             model, mitochondrial_words=words[random.random(len(words)) < random.uniform(0.3, 0.9)]
         )
-    return survey_evidence(measure_contigs(Sequences(sources.letters, starts, starts + lengths), model))
+    return survey_evidence(measure_contigs(windows, model))
 
 
 def _draft_examples(assembly: Assembly, model: GeneModel) -> Iterator[FrameExamples]:
