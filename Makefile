@@ -45,7 +45,7 @@ benchmarks: $(BIN)/.bench
 scale: $(BIN)/.bench
 	$(MEASURE).scale
 
-results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, spliced, genes, spliced, comparison or parents
+results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, genes, spliced, comparison or parents
 	$(MEASURE).results_$* $(ARGS)
 
 $(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed

@@ -57,7 +57,7 @@ def triplets_of(bases: Bytes) -> Bytes:
     first = padded[..., :-2]
     second = padded[..., 1:-1]
     third = padded[..., 2:]
-    triplets = first * np.uint8(16) + second * np.uint8(4) + third
+    triplets = (first * 16 + second * 4 + third).astype(np.uint8, copy=False)
     triplets[(first | second | third) >= dna.UNKNOWN] = UNKNOWN_CODON
     return triplets
 

@@ -48,7 +48,8 @@ class GenomeFit:
     def from_document(cls, document: Document) -> "GenomeFit":
         """Undo `to_document`. Raises KeyError, TypeError or ValueError if a part is missing or malformed."""
         shapes = {name: np.shape(value) for name, value in vars(cls.unfitted()).items()}
-        return cls(**{name: finite_array(document[name], *shape)[()] for name, shape in shapes.items()})
+        parts: Document = {name: finite_array(document[name], *shape)[()] for name, shape in shapes.items()}
+        return cls(**parts)
 
 
 def usual_intron_lengths(settings: Settings) -> Floats:

@@ -58,7 +58,7 @@ MOTIF_FEATURES = _NO_FEATURE + 1
 
 @inlined
 def _triplet(triplets: Vector[np.uint8], position: int) -> int:
-    return np.int64(triplets[position]) if 0 <= position < len(triplets) else GAP
+    return np.int64(triplets[position]) if 0 <= position < len(triplets) else GAP  # type: ignore[return-value]
 
 
 @inlined

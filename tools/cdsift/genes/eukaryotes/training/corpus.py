@@ -170,7 +170,8 @@ def _rebuilt_genes(data: Path, introns: list[bytes], random: np.random.Generator
 
 def _proteins(data: Path) -> Bytes:
     with xopen(data / species.PROTEINS) as file:
-        text = "".join(own for header, own in SimpleFastaParser(file) if species.UNNAMED_PLANTS not in header)
+        records = SimpleFastaParser(file)  # type: ignore[no-untyped-call]
+        text = "".join(own for header, own in records if species.UNNAMED_PLANTS not in header)
     places = np.full(256, alphabet.AMINO_ACID_COUNT, np.uint8)
     places[list(alphabet.AMINO_ACIDS.encode())] = np.arange(alphabet.AMINO_ACID_COUNT)
     amino_acids = places[np.frombuffer(text.encode(), np.uint8)]

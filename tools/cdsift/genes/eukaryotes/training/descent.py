@@ -1,6 +1,6 @@
 """Train the network. A step's batch depends only on the seed and the step, so a run can be resumed exactly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +30,7 @@ _STEPS_A_CHECKPOINT = 500
 class _Muon:
     """Momentum whose steps are made orthogonal (Jordan et al. 2024). PyTorch's own takes no convolutions."""
 
-    def __init__(self, weights: list[Tensor]) -> None:
+    def __init__(self, weights: Sequence[Tensor]) -> None:
         self.weights = weights
         self.momenta = [torch.zeros_like(weight) for weight in weights]
 

@@ -45,10 +45,11 @@ class Part:
 
     def letters(self, data: Path, sequences: list[AnnotatedSequence]) -> Sequences:
         """Return the letters of these, its sequences, with their soft-masking."""
-        texts = {}
+        texts: dict[str, str] = {}
         for folder in self.folders:
             with xopen(data / folder / "genome.fa.gz") as file:
-                texts |= {header.split()[0]: text for header, text in SimpleFastaParser(file)}
+                records = SimpleFastaParser(file)  # type: ignore[no-untyped-call]
+                texts |= {header.split()[0]: text for header, text in records}
         return Sequences.of([texts[own.name][: len(own.letters)] for own in sequences], keep_case=True)
 
 

@@ -103,7 +103,7 @@ class _Truth:
             gene_count=len(longest),
         )
 
-    def bases_by_gene(self, calls: Calls, offset: int = 0) -> tuple[Floats, Floats]:
+    def bases_by_gene(self, calls: Calls, offset: int = 0) -> tuple[Ints, Ints]:
         """Each call's bases that truly code, and those that are judged at all."""
         starts = calls.starts + offset
         ends = calls.ends + offset

@@ -63,7 +63,7 @@ class _Window:
         start = random.integers(len(whole))
         if len(whole.site_positions) and random.random() < settings.on_site_share:
             start = random.choice(whole.site_positions) - random.integers(settings.length)
-        self.strand = self._cut(int(max(min(start, len(whole) - 4 * settings.length), 0)))
+        self.strand = self._cut(max(min(int(start), len(whole) - 4 * settings.length), 0))
 
     def _cut(self, start: int) -> LabelledStrand:
         length = self.settings.length
