@@ -89,4 +89,5 @@ def exons_and_introns():
         "--coding",
         DATA / "human_transcripts" / "coding_exons.fa.gz",
     )
-    return made("exons-and-introns.fa", "fragment-sampler", *sources, "--whole", "--bases", 6_600_000)
+    whole = ("--whole", "--no-match-lengths", "--bases", 6_600_000)
+    return made("exons-and-introns.fa", "fragment-sampler", *sources, *whole)
