@@ -1,12 +1,14 @@
 """Score and translate sequences in memory. `cdsift` exports these calls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cdsift.calling.cds import place_cds
+from cdsift.calling.model import FrameModel
 from cdsift.calling.proteins import proteins_of
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, SequencesLike, with_ids
@@ -66,10 +68,27 @@ def score_batch(
     models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, genetic_code: GeneticCode
 ) -> list[Scores]:
     """Return each model's scores of one batch. Features that several models need are computed once."""
-    workspace = Workspace(sequences, genetic_code)
-    if strand == "given":
-        return [model.score_given_strand(workspace) for model in models]
-    return [model.score(workspace, both_strands=strand == "both") for model in models]
+    workspace = Workspace(sequences)
+    results = []
+    for model in models:
+        if strand == "given":
+            scores = model.score_given_strand(workspace)
+        else:
+            scores = model.score(workspace, both_strands=strand == "both")
+        if isinstance(model, FrameModel) and (found := scores.stretches):
+            spans = place_cds(
+                sequences,
+                found.starts,
+                found.ends,
+                scores.strand < 0,
+                scores.score > 0,
+                found.gc_shares,
+                model.tables,
+                genetic_code,
+            )
+            scores = replace(scores, spans=spans)
+        results.append(scores)
+    return results
 
 
 def require_proteins(model: Model) -> None:

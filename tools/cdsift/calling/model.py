@@ -6,7 +6,6 @@ import msgspec
 import numpy as np
 
 from cdsift.calling.adjustments import lower_tandem_repeats, ranking_shift
-from cdsift.calling.cds import place_cds
 from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
 from cdsift.calling.constants import VERSION_1, Constants
 from cdsift.calling.frames import ABSOLUTE_FRAME, FRAMES, RELATIVE_FRAME
@@ -17,7 +16,7 @@ from cdsift.calling.tables import Tables
 from cdsift.core.arrays import Floats, Ints, Mask, log_sum
 from cdsift.core.dna import Sequences
 from cdsift.formats.model_file import Document
-from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Training
+from cdsift.models.interface import NO_FRAME, SCORE_DECIMALS, Model, ScoredStrand, Scores, Stretches, Training
 from cdsift.models.workspace import Workspace
 
 _ROWS_AT_ONCE = 2048
@@ -160,23 +159,13 @@ class FrameModel(Model):
         starts = stretches.starts - sequences.starts + offsets
         ends = starts + (stretches.lengths - offsets) // 3 * 3
         phases = np.where(is_reverse, sequences.lengths - starts, starts) % 3
-        spans = place_cds(
-            sequences,
-            starts,
-            ends,
-            is_reverse,
-            score > 0,
-            found.gc_shares,
-            self.tables,
-            workspace.genetic_code,
-        )
         return Scores(
             score=score,
             call=self.calls(score, known_bases=found.triplets + 2),
             strand=np.where(is_scored, np.where(is_reverse, -1, 1), 0),
             frame=np.where(is_scored, phases, NO_FRAME),
             probability=self.probability(score),
-            spans=spans,
+            stretches=Stretches(starts, ends, found.gc_shares),
         )
 
     def parameters(self) -> Document:

@@ -59,6 +59,16 @@ class Training:
 
 
 @dataclass(frozen=True)
+class Stretches:
+    """The part of each sequence that was scored. It is no CDS yet, as no genetic code has had a say."""
+
+    starts: Ints
+    ends: Ints
+    """Offsets on the sequence as given, of whole codons in the likeliest frame."""
+    gc_shares: Floats
+
+
+@dataclass(frozen=True)
 class CodingSpans:
     """Where each sequence's CDS lies; or, if it scores as non-coding, the stretch that came nearest to being one."""
 
@@ -84,8 +94,9 @@ class Scores:
     frame: Ints
     """Bases before the first whole codon on that strand, or NO_FRAME."""
     probability: Floats | None = None
-    spans: CodingSpans | None = None
+    stretches: Stretches | None = None
     """These two come from a model that `finds_stretches`."""
+    spans: CodingSpans | None = None
 
 
 @dataclass(frozen=True, eq=False)
