@@ -32,6 +32,12 @@ class Gene:
     """A gene that lacks either is partial at that end."""
     score: float = 0.0
     """The log odds that the gene is real."""
+    corrections: int = 0
+    """How many of the joins between `segments` correct an error in the sequence, and are no introns.
+
+    Two segments lie 1 base apart around an inserted base, share 1 base in place of a deleted one, and lie 3 apart
+    around a false stop codon. So joined, they give the corrected CDS.
+    """
 
     @property
     def start(self) -> int:
