@@ -20,9 +20,12 @@ def command_line(process_id):
         return b""
 
 
+def children_of(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+
+
 def workers_of(process):
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    return [child for child in children if b"spawn_main" in command_line(child)]
+    return [child for child in children_of(process) if b"spawn_main" in command_line(child)]
 
 
 def wait_until(condition):
@@ -43,3 +46,15 @@ def test_workers_end_with_a_killed_run(shell, signal_number):
         assert process.wait() in (-signal_number, 128 + signal_number)
     wait_until(lambda: not any(map(command_line, workers)))
     assert not (shell.folder / "out" / "report.html").exists()
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_a_killed_scan(shell, signal_number):
+    command = ["coding-scan", "-", "-o", "genes.gff3", "--threads", "2"]
+    with subprocess.Popen(command, cwd=shell.folder, stdin=subprocess.PIPE) as process:
+        wait_until(lambda: len(children_of(process)) == 2)
+        workers = children_of(process)
+        process.send_signal(signal_number)
+    assert process.returncode in (-signal_number, 128 + signal_number)
+    wait_until(lambda: not any(map(command_line, workers)))
+    assert not (shell.folder / "genes.gff3").exists()

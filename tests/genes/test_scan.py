@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,7 +15,9 @@ from Bio.SeqRecord import SeqRecord
 import cdsift
 from cdsift.datasets.annotated_genes import read_annotated_genes
 from cdsift.genes import blocks
+from cdsift.genes.finder import GeneFinder
 from cdsift.genes.scanning import ScanFiles, ScanJob, write_scan
+from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.unspliced import finder
 from tests.builders import EXAMPLE, SENSE_CODONS, fasta, parse_fasta, random_dna, revcomp
 from tests.platforms.support import need
@@ -295,6 +298,30 @@ def test_chunks_scanned_apart_with_one_fit_give_the_genes_of_one_process(shell, 
     assert len(parts) == 3
     assert "".join(parts) == shell.read("whole.faa")
     assert "not a fit" in shell.fails("coding-scan in.fa -o a.gff3 --fit", EXAMPLE.parent / "model.json")
+
+
+@pytest.mark.parametrize("yeast_at", [None, 0, 3])
+def test_worker_processes_give_the_genes_of_one_process(shell, monkeypatch, yeast_at):
+    """The first turn with a eukaryote makes the fit, though a later one may reach a worker first."""
+    contigs = [ARCHAEON[start : start + 12_000] for start in range(0, 96_000, 12_000)]
+    if yeast_at is not None:
+        contigs[yeast_at:yeast_at] = [YEAST[:15_000], YEAST[15_000:30_000]]
+        contigs.append(YEAST[30_000:45_000])
+    shell.write("in.fa", fasta(contigs))
+    monkeypatch.setattr(blocks, "BLOCK_BASES", 24_000)
+    monkeypatch.chdir(shell.folder)
+    scanned_here = []
+    scan_turn = GeneFinder.scan_turn
+    monkeypatch.setattr(GeneFinder, "scan_turn", lambda *given: scanned_here.append(1) or scan_turn(*given))
+    results = []
+    for threads in (1, 2):
+        scanned_here.clear()
+        files = ScanFiles(gff="a.gff3", proteins="a.faa", fit="a.json")
+        summary = write_scan(ScanJob("in.fa", files, GeneFinderSettings(threads=threads)))
+        results.append((summary, *map(shell.read, ("a.gff3", "a.faa", "a.json"))))
+    assert results[0] == results[1]
+    assert ("eukaryote" in summary) == (yeast_at is not None)
+    assert len(scanned_here) < len(contigs) or sys.platform != "linux"
 
 
 def test_the_picture_and_the_track(shell):

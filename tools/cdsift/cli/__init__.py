@@ -16,4 +16,8 @@ for _variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
 
+# Once a block this large has been freed, glibc keeps smaller ones for reuse. Otherwise it hands each batch's arrays
+# back to the system, and getting them again takes up to a tenth of a job.
+bytes(31 << 20)
+
 font_cache.prepare()

@@ -35,6 +35,11 @@ def shown() -> Iterator[None]:
             _display.reset(token)
 
 
+def hide() -> None:
+    """Show no bars from here on. A forked worker inherits those of its parent, and must leave them alone."""
+    _display.set(None)
+
+
 def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
     """The same items, with a bar that counts them up to `total`."""
     display = _display.get()

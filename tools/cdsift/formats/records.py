@@ -44,11 +44,13 @@ class Records:
         """Each record's header and letters."""
         return zip(self.headers, self.sequences, strict=True)
 
+    def __getitem__(self, rows: slice) -> "Records":
+        return Records(self.headers[rows], self.sequences[rows].trimmed())
+
     def split(self, most: int) -> Iterator["Records"]:
         """Batches of at most `most` records."""
         for first in range(0, len(self), most):
-            rows = slice(first, first + most)
-            yield Records(self.headers[rows], self.sequences[rows].trimmed())
+            yield self[first : first + most]
 
 
 def _joined(parts: list[Records]) -> Records:

@@ -9,6 +9,8 @@ from cdsift.formats.records import Records
 
 BLOCK_BASES = 16_000_000
 """More than any prokaryote has. Blocks end where `cdsift split --bases` would, so its chunks can be scanned apart."""
+_MOST_CONTIGS = 40_000
+"""In a turn. It bounds the memory."""
 
 
 def _joined(parts: list[Records]) -> Records:
@@ -35,8 +37,8 @@ def blocks_of(batches: Iterable[Records]) -> Iterator[Records]:
         while len(rest):
             totals = np.cumsum(rest.sequences.lengths)
             count = min(int(np.searchsorted(totals, room)) + 1, len(rest))
-            parts.append(Records(rest.headers[:count], rest.sequences[:count].trimmed()))
-            rest = Records(rest.headers[count:], rest.sequences[count:])
+            parts.append(rest[:count])
+            rest = rest[count:]
             room -= int(totals[count - 1])
             if room <= 0:
                 room = BLOCK_BASES
@@ -44,3 +46,15 @@ def blocks_of(batches: Iterable[Records]) -> Iterator[Records]:
         del rest  # or a chromosome would stay in memory while the next is read
     if parts:
         yield _joined(parts)
+
+
+def turns_of(block: Records) -> list[Records]:
+    """Return the parts of a block whose contigs learn from each other.
+
+    A full block is more than one prokaryote's genome, so it is halved, which lets two cores share it.
+    """
+    totals = np.cumsum(block.sequences.lengths)
+    if len(block) > _MOST_CONTIGS or not len(block) or totals[-1] < BLOCK_BASES:
+        return list(block.split(_MOST_CONTIGS))
+    half = int(np.abs(2 * totals - totals[-1]).argmin()) + 1
+    return [turn for turn in (block[:half], block[half:]) if len(turn)]

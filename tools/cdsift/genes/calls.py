@@ -16,9 +16,8 @@ from cdsift.formats.records import Records, id_of
 from cdsift.formats.sequences import read_genome_batches
 from cdsift.genes.blocks import blocks_of
 from cdsift.genes.finder import GeneFinder
-from cdsift.genes.findings import ScannedBlock, ScannedSequence
+from cdsift.genes.findings import GENE_FORMATS, ScannedBlock, ScannedSequence
 from cdsift.genes.regions import Regions
-from cdsift.genes.scanning import GENE_FORMATS
 from cdsift.genes.settings import GeneFinderSettings, OrganismChoice
 from cdsift.genes.windows import WindowScanner
 from cdsift.models.interface import NO_FRAME, Model, require_model

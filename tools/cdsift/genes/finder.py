@@ -11,15 +11,13 @@ from cdsift.core.dna import Sequences
 from cdsift.core.gene import Gene
 from cdsift.formats.records import Records, says_circular
 from cdsift.genes import fine_codes, masking
+from cdsift.genes.blocks import turns_of
 from cdsift.genes.findings import ScannedBlock, ScannedSequence
 from cdsift.genes.model import GeneModel, bundled_gene_model
 from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.spliced_fit import SplicedFinder
 from cdsift.genes.survey import KINDS, Kind, Survey, survey
 from cdsift.genes.unspliced.finder import Contigs, find_unspliced_genes
-
-_MOST_CONTIGS = 40_000
-"""More are scanned in turns, which bounds the memory."""
 
 
 def _allowed_kinds(settings: GeneFinderSettings) -> Mask:
@@ -34,7 +32,7 @@ def _allowed_kinds(settings: GeneFinderSettings) -> Mask:
 
 
 class GeneFinder:
-    """Scans an assembly a block of contigs at a time. Contigs learn from the others of their block."""
+    """Scans an assembly a block of contigs at a time. Contigs learn from the others of their turn."""
 
     def __init__(
         self,
@@ -49,12 +47,12 @@ class GeneFinder:
 
     def fit(self, block: Records) -> None:
         """Fit the spliced finder as `scan` would, if this block is the first with a eukaryotic contig."""
-        for records in block.split(_MOST_CONTIGS):
+        for records in turns_of(block):
             self._survey(records.sequences, self._marked_circular(records))
 
     def scan(self, block: Records) -> Iterator[ScannedBlock]:
         """Yield the sequences of a block with their genes, in order, some thousands at a time."""
-        return map(self._scan, block.split(_MOST_CONTIGS))
+        return map(self.scan_turn, turns_of(block))
 
     @staticmethod
     def _marked_circular(records: Records) -> Mask:
@@ -79,7 +77,8 @@ class GeneFinder:
             self.spliced.fit_once(sequences[is_eukaryotic], numbers[is_eukaryotic], settings.threads)
         return found, numbers
 
-    def _scan(self, records: Records) -> ScannedBlock:
+    def scan_turn(self, records: Records) -> ScannedBlock:
+        """Return the sequences of one of `turns_of` a block, with their genes."""
         settings = self.settings
         sequences = records.sequences
         is_circular = self._marked_circular(records)

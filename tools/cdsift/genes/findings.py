@@ -1,10 +1,12 @@
 """Sequences with the genes that were found on them, and what that says of the assembly."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from cdsift.core.wording import counted
+from cdsift.formats import genes as gene_files
 from cdsift.formats.genes import SequenceGenes
 from cdsift.genes.survey import Kind
 
@@ -67,3 +69,24 @@ class ScannedBlock:
                     findings.coding_bases += end - max(start, covered_to)
                     covered_to = end
         return findings
+
+
+GENE_FORMATS: dict[str, Callable[[ScannedBlock], bytes]] = {
+    "gff": lambda block: f"# {block.findings}\n".encode() + gene_files.format_gff3(block.sequences),
+    "regions": lambda block: gene_files.format_bed(block.sequences),
+    "proteins": lambda block: gene_files.format_proteins(block.sequences),
+    "cds": lambda block: gene_files.format_cds(block.sequences),
+}
+
+
+@dataclass(frozen=True)
+class FormattedGenes:
+    """What some scanned sequences add to the summary, and to each output."""
+
+    findings: Findings
+    texts: dict[str, bytes]
+
+    @classmethod
+    def of(cls, scanned: ScannedBlock, formats: list[str]) -> "FormattedGenes":
+        """`formats` are keys of GENE_FORMATS."""
+        return cls(scanned.findings, {name: GENE_FORMATS[name](scanned) for name in formats})

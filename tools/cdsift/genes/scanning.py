@@ -1,14 +1,13 @@
 """coding-scan: from a genome's file to the files of its genes."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
 
 from cdsift.core.errors import UsageError
-from cdsift.core.parallel import map_behind
 from cdsift.core.wording import counted
 from cdsift.formats import genes as gene_files
 from cdsift.formats import tracks
@@ -18,12 +17,13 @@ from cdsift.formats.records import Records
 from cdsift.formats.sequences import read_genome_batches
 from cdsift.genes.blocks import blocks_of
 from cdsift.genes.finder import GeneFinder
-from cdsift.genes.findings import Findings, ScannedBlock
+from cdsift.genes.findings import GENE_FORMATS, Findings, FormattedGenes
 from cdsift.genes.locus import LocusPlot
 from cdsift.genes.regions import Regions
 from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.spliced_fit import SplicedFinder
 from cdsift.genes.windows import WindowScanner
+from cdsift.genes.workers import scan_blocks
 from cdsift.models.registry import bundled_model, load_model
 
 
@@ -80,14 +80,6 @@ class ScanJob:
             )
 
 
-GENE_FORMATS: dict[str, Callable[[ScannedBlock], bytes]] = {
-    "gff": lambda block: f"# {block.findings}\n".encode() + gene_files.format_gff3(block.sequences),
-    "regions": lambda block: gene_files.format_bed(block.sequences),
-    "proteins": lambda block: gene_files.format_proteins(block.sequences),
-    "cds": lambda block: gene_files.format_cds(block.sequences),
-}
-
-
 def _write_track(stream: BinaryIO, names: list[str], cells: Regions) -> None:
     cells = cells[~np.isnan(cells.scores)]
     rows = [names[row] for row in cells.rows.tolist()]
@@ -136,29 +128,25 @@ def _write_genes(
     streams: dict[str, BinaryIO],
     plot: LocusPlot | None,
 ) -> str:
-    def write(scanned: ScannedBlock) -> Findings:
-        for name, format_block in GENE_FORMATS.items():
-            if name in streams:
-                streams[name].write(format_block(scanned))
-        return scanned.findings
+    formats = [name for name in GENE_FORMATS if name in streams]
 
-    def scan() -> Iterator[ScannedBlock]:
-        for block in blocks:
-            names = block.ids
-            for scanned in finder.scan(block):
-                if (
-                    plot
-                    and scanner
-                    and (shown := [one for one in scanned.sequences if one.name == plot.name])
-                ):
-                    streams["plot"].write(plot.draw(shown[0].letters, shown[0].genes, scanner))
-                yield scanned
-            if scanner and "track" in streams:
-                for _, cells in scanner.scan(block.sequences, smoothed=False):
-                    _write_track(streams["track"], names, cells)
-            del block, scanned  # before the next chromosome is read
+    def scan_here(turn: Records) -> FormattedGenes:
+        scanned = finder.scan_turn(turn)
+        if plot and scanner and (shown := [one for one in scanned.sequences if one.name == plot.name]):
+            streams["plot"].write(plot.draw(shown[0].letters, shown[0].genes, scanner))
+        if scanner and "track" in streams:
+            names = turn.ids
+            for _, cells in scanner.scan(turn.sequences, smoothed=False):
+                _write_track(streams["track"], names, cells)
+        return FormattedGenes.of(scanned, formats)
 
-    return str(sum(map_behind(write, scan(), finder.settings.threads), Findings()))
+    findings = Findings()
+    with closing(scan_blocks(blocks, scan_here, None if scanner else finder, formats)) as results:
+        for result in results:
+            findings += result.findings
+            for name, text in result.texts.items():
+                streams[name].write(text)
+    return str(findings)
 
 
 def _fit_only(blocks: Iterator[Records], finder: GeneFinder) -> str:

@@ -37,10 +37,15 @@ def _sample(sequences: Sequences) -> Sequences:
     return pieces[(2 * np.arange(wanted) + 1) * len(pieces) // (2 * wanted)]
 
 
+class NotFittedError(Exception):
+    """A finder that may not fit itself has met a eukaryote."""
+
+
 class SplicedFinder:
     """It imports the eukaryotes' finder only when there is one to scan, as that loads ONNX Runtime."""
 
-    def __init__(self, fits: "dict[int, GenomeFit] | None" = None) -> None:
+    def __init__(self, fits: "dict[int, GenomeFit] | None" = None, may_fit: bool = True) -> None:
+        self._may_fit = may_fit
         self._fits = fits or {}
         """By genetic code. Contigs of any other code are scanned with no fit."""
 
@@ -48,10 +53,16 @@ class SplicedFinder:
     def is_fitted(self) -> bool:
         return bool(self._fits)
 
+    def frozen(self) -> "SplicedFinder":
+        """Return a copy that raises NotFittedError where this one would fit itself."""
+        return SplicedFinder(dict(self._fits), may_fit=False)
+
     def fit_once(self, sequences: Sequences, code_numbers: Ints, threads: int) -> None:
         """Fit to those of the sequences that have the commonest code, unless it is fitted already."""
         if self.is_fitted:
             return
+        if not self._may_fit:
+            raise NotFittedError
         from cdsift.genes.eukaryotes import fit_to_genome
 
         number = int(np.bincount(code_numbers, sequences.lengths + 1).argmax())
