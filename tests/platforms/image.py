@@ -50,7 +50,8 @@ def convert(scratch, tag, sif):
     archive = scratch / "image.tar"
     run("podman", "save", "--format", "docker-archive", "-o", archive, tag)
     definition = ROOT / "containers" / "cdsift.def"
-    run(need("apptainer"), "build", "--build-arg", f"ARCHIVE={archive}", scratch / sif.name, definition)
+    options = ("--mksquashfs-args", "-noD -noF", "--build-arg", f"ARCHIVE={archive}")
+    run(need("apptainer"), "build", *options, scratch / sif.name, definition)
     for old in FOLDER.glob("*.sif"):
         old.unlink()
     (scratch / sif.name).rename(sif)
