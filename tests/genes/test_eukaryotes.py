@@ -12,10 +12,16 @@ from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import STANDARD, TABLE_NUMBERS, GeneticCode
 from cdsift.datasets.annotated_genes import read_annotated_genes
 from cdsift.evaluation.genes import compare_genes
-from cdsift.genes.eukaryotes import GenomeFit, coding_probabilities, find_spliced_genes, fit_to_genome
+from cdsift.genes.eukaryotes import GenomeFit, find_spliced_genes, fit_to_sites, read_sample
+from cdsift.genes.eukaryotes.model import Network
+from cdsift.genes.spliced_fit import SplicedFinder
 from tests.builders import EXAMPLE, random_dna, revcomp
 
 SIZE = 250_000
+
+
+def fit_to_genome(sample, code, threads=1):
+    return fit_to_sites(read_sample(sample, code, threads), code, threads=threads)
 
 
 def example(name, start):
@@ -215,11 +221,13 @@ def test_a_damaged_fit_is_refused(yeast_fit):
         GenomeFit.from_document(yeast_fit.to_document() | {"motifs": [[0.0]]})
 
 
-def test_coding_probabilities_follow_the_annotation_on_each_strand(yeast):
-    text, annotated = yeast
-    is_coding = np.zeros((2, len(text)), bool)
-    for gene in annotated:
-        for start, end in gene.segments:
-            is_coding["+-".index(gene.strand), start:end] = True
-    probabilities = coding_probabilities(letters(text[:40_000]), STANDARD)
-    assert ((probabilities > 0.5) == is_coding[:, :40_000]).mean() > 0.9
+def test_a_small_genome_is_read_once_and_gives_the_genes_of_a_second_reading(yeast, monkeypatch):
+    sequences = Sequences.of([yeast[0][:30_000], yeast[0][30_000:50_000]])
+    codes = np.ones(2, int)
+    finder = SplicedFinder()
+    finder.fit_once(sequences, codes, threads=2)
+    with monkeypatch.context() as patch:
+        patch.delattr(Network, "logits")
+        first = finder.find_genes(sequences, codes, threads=1)
+    assert first == finder.find_genes(sequences, codes, threads=1)
+    assert all(first)

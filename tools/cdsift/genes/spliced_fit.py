@@ -15,16 +15,17 @@ from cdsift.genes.layout import canonical_strands
 
 if TYPE_CHECKING:
     from cdsift.genes.eukaryotes import GenomeFit
+    from cdsift.genes.eukaryotes.sites import Sites
 
 _SAMPLE_BASES = 4_000_000
 _PIECE_BASES = 200_000
+_MOST_WHOLE_BASES = 8_000_000
+"""A genome up to this size is its own sample, so that the network reads it only once."""
 _KIND = "genome-fit"
 
 
 def _sample(sequences: Sequences) -> Sequences:
     """Pieces from all over the sequences, the same whichever strand of each is given."""
-    if sequences.lengths.sum() <= _SAMPLE_BASES:
-        return sequences
     counts = -(-sequences.lengths // _PIECE_BASES)
     rows, rank = expand(counts)
     lengths = sequences.lengths[rows]
@@ -48,6 +49,7 @@ class SplicedFinder:
         self._may_fit = may_fit
         self._fits = fits or {}
         """By genetic code. Contigs of any other code are scanned with no fit."""
+        self._already_read: tuple[Sequences, list[Sites]] | None = None
 
     @property
     def is_fitted(self) -> bool:
@@ -63,23 +65,41 @@ class SplicedFinder:
             return
         if not self._may_fit:
             raise NotFittedError
-        from cdsift.genes.eukaryotes import fit_to_genome
+        from cdsift.genes.eukaryotes import fit_to_sites, read_sample
 
         number = int(np.bincount(code_numbers, sequences.lengths + 1).argmax())
-        sample = _sample(sequences[code_numbers == number])
-        self._fits[number] = fit_to_genome(sample, GeneticCode.numbered(number), threads)
+        code = GeneticCode.numbered(number)
+        own = sequences[code_numbers == number]
+        is_whole = own.lengths.sum() <= _MOST_WHOLE_BASES
+        strands = read_sample(own if is_whole else _sample(own), code, threads)
+        self._fits[number] = fit_to_sites(strands, code, threads=threads)
+        self._already_read = (own, strands) if is_whole else None
+
+    def _take_sites(self, sequences: Sequences) -> "list[Sites] | None":
+        """Those that the fit has read, if they are of these very sequences."""
+        if not self._already_read:
+            return None
+        read, strands = self._already_read
+        if read.letters is not sequences.letters or not np.array_equal(
+            (read.starts, read.ends), (sequences.starts, sequences.ends)
+        ):
+            return None
+        self._already_read = None
+        return strands
 
     def find_genes(self, sequences: Sequences, code_numbers: Ints, threads: int) -> list[list[Gene]]:
         """Return each sequence's genes."""
         genes: dict[int, list[Gene]] = {}
         for number in np.unique(code_numbers).tolist():
-            from cdsift.genes.eukaryotes import GenomeFit, find_spliced_genes
+            from cdsift.genes.eukaryotes import GenomeFit, find_spliced_genes, genes_from_sites
 
             rows = np.flatnonzero(code_numbers == number)
             fit = self._fits.get(number) or GenomeFit.unfitted()
-            found = find_spliced_genes(
-                sequences[rows], sequences.is_lower, GeneticCode.numbered(number), fit, threads
-            )
+            code = GeneticCode.numbered(number)
+            if strands := self._take_sites(sequences[rows]):
+                found = genes_from_sites(strands, code, fit)
+            else:
+                found = find_spliced_genes(sequences[rows], sequences.is_lower, code, fit, threads)
             genes.update(zip(rows.tolist(), found, strict=True))
         return [genes[row] for row in range(len(sequences))]
 

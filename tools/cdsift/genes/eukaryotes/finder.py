@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cdsift.core.arrays import Bytes, Floats, Mask
+from cdsift.core.arrays import Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene import Gene
 from cdsift.core.genetic_code import GeneticCode
@@ -14,7 +14,7 @@ from cdsift.genes.eukaryotes.decoder import Decoder
 from cdsift.genes.eukaryotes.genome_fit import GenomeFit
 from cdsift.genes.eukaryotes.model import EukaryoteModel, Settings, bundled_model
 from cdsift.genes.eukaryotes.site_kernels import KIND, PHASE
-from cdsift.genes.eukaryotes.sites import Sites, read_sites, strand_triplets, tile_logits
+from cdsift.genes.eukaryotes.sites import Sites, read_sites
 
 
 def find_spliced_genes(
@@ -28,7 +28,7 @@ def find_spliced_genes(
     """Return the genes of each sequence, by position.
 
     `is_lower` says which of `sequences.letters` are soft-masked; a sequence that is all in lower case counts as
-    unmasked. `fit` comes from `fit_to_genome` or `GenomeFit.unfitted`. A sequence's genes depend neither on the
+    unmasked. `fit` comes from `fit_to_sites` or `GenomeFit.unfitted`. A sequence's genes depend neither on the
     other sequences nor on `threads`, and its reverse complement has their mirror image.
     """
     model = model or bundled_model()
@@ -37,9 +37,10 @@ def find_spliced_genes(
 
 
 def genes_from_sites(
-    strands: Iterable[Sites], code: GeneticCode, fit: GenomeFit, settings: Settings
+    strands: Iterable[Sites], code: GeneticCode, fit: GenomeFit, settings: Settings | None = None
 ) -> list[list[Gene]]:
     """Like `find_spliced_genes`, for strands that the network has read."""
+    settings = settings or bundled_model().settings
     decoder = Decoder(code, fit, settings)
     genes: list[list[Gene]] = []
     for number, sites in enumerate(strands):
@@ -98,24 +99,3 @@ def _without_shadows(forward: list[Gene], reverse: list[Gene], most_overlap: flo
             if gene.score != genes[later].score and _shared_bases(gene, genes[later]) > most_overlap * length:
                 shadows.add(worse)
     return [gene for index, gene in enumerate(genes) if index not in shadows]
-
-
-def coding_probabilities(letters: Bytes, code: GeneticCode, model: EukaryoteModel | None = None) -> Floats:
-    """Return the network's probability that each base codes, as a row for the forward and one for the reverse strand.
-
-    Both rows run from left to right. This costs about as much as finding the sequence's genes.
-    """
-    model = model or bundled_model()
-    size = model.settings.tile
-    probabilities = np.zeros((2, len(letters)), np.float32)
-    for is_reverse, row in ((False, probabilities[0]), (True, probabilities[1, ::-1])):
-        triplets = strand_triplets(letters, is_reverse, model.settings)
-        for start in range(0, len(letters), size):
-            first, logits = tile_logits(triplets, start, code, model)
-            regions = logits[:-1][start - first : start - first + size, : alphabet.REGION_COUNT].T.copy()
-            odds = np.exp(regions - regions.max(axis=0))
-            row[start : start + size] = odds[alphabet.CODING : alphabet.CODING + 3].sum(axis=0) / odds.sum(
-                axis=0
-            )
-        row[triplets == alphabet.GAP] = 0
-    return probabilities

@@ -4,59 +4,51 @@ The network stays as it is, and every table is drawn towards zero. So a sample w
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from cdsift.core.arrays import Floats, Ints, expand
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import UNKNOWN_CODON, GeneticCode
+from cdsift.core.parallel import map_threads
 from cdsift.genes.eukaryotes import alphabet
 from cdsift.genes.eukaryotes import site_kernels as kernels
-from cdsift.genes.eukaryotes.decoder import Calls, Decoder
+from cdsift.genes.eukaryotes.decoder import Decoder
 from cdsift.genes.eukaryotes.genome_fit import GenomeFit, usual_intron_lengths
-from cdsift.genes.eukaryotes.model import EukaryoteModel, Settings, bundled_model
+from cdsift.genes.eukaryotes.model import Settings, bundled_model
 from cdsift.genes.eukaryotes.sites import Sites, read_sites
 
 _DECIMALS = 3
 
 
-def fit_to_genome(
-    sample: Sequences,
-    code: GeneticCode,
-    threads: int = 1,
-    model: EukaryoteModel | None = None,
+def read_sample(sample: Sequences, code: GeneticCode, threads: int = 1) -> list[Sites]:
+    """Return the strands of a few Mb of a genome, as `fit_to_sites` takes them. Any soft-masking is used."""
+    return list(read_sites(sample, sample.is_lower, code, bundled_model(), threads, "Fitting to the genome"))
+
+
+def fit_to_sites(
+    strands: Sequence[Sites], code: GeneticCode, settings: Settings | None = None, threads: int = 1
 ) -> GenomeFit:
-    """Return a genome's codon usage, signals, intron lengths and gene density, from a few Mb of its sequence.
-
-    Any soft-masking in `sample.is_lower` is used. Neither the order of the pieces nor their strands
-    change the result.
-    """
-    model = model or bundled_model()
-    strands = list(read_sites(sample, sample.is_lower, code, model, threads, "Fitting to the genome"))
-    return fit_to_sites(strands, code, model.settings)
-
-
-def fit_to_sites(strands: Sequence[Sites], code: GeneticCode, settings: Settings) -> GenomeFit:
-    """Like `fit_to_genome`, for strands that the network has read."""
+    """Return a genome's codon usage, signals, intron lengths and gene density, whatever the order of the strands."""
+    settings = settings or bundled_model().settings
     strands = sorted(strands, key=lambda own: (own.strand.triplets.tobytes(), own.strand.is_lower.tobytes()))
     background = np.zeros((UNKNOWN_CODON, UNKNOWN_CODON))
     for sites in strands:
         background += _pair_counts(alphabet.words_of(sites.strand.triplets))
     fit = GenomeFit.unfitted(settings)
     for _ in range(settings.fitting_rounds if strands else 0):
-        decoder = Decoder(code, fit, settings)
-        examples = []
-        for sites in strands:
-            decoder.add_fit(sites)
-            examples.append(_Examples(sites, decoder.decode(sites), settings))
-        fit = _learn(examples, background, code, settings)
+        find_examples = partial(_Examples, decoder=Decoder(code, fit, settings), settings=settings)
+        fit = _learn(list(map_threads(find_examples, strands, threads)), background, code, settings, threads)
     return fit
 
 
 class _Examples:
     """The surest genes of one strand."""
 
-    def __init__(self, sites: Sites, calls: Calls, settings: Settings) -> None:
+    def __init__(self, sites: Sites, decoder: Decoder, settings: Settings) -> None:
+        decoder.add_fit(sites)
+        calls = decoder.decode(sites)
         self.sites = sites
         is_sure = calls.is_kept & (calls.log_odds >= settings.surest_examples)
         exons = np.flatnonzero(is_sure[calls.genes])
@@ -86,7 +78,10 @@ def _pair_counts(words: Ints) -> Ints:
     )
 
 
-def _learn(examples: list[_Examples], background: Floats, code: GeneticCode, settings: Settings) -> GenomeFit:
+def _learn(
+    examples: list[_Examples], background: Floats, code: GeneticCode, settings: Settings, threads: int
+) -> GenomeFit:
+    kinds = range(len(alphabet.SITE_OUTPUTS))
     coding_bases = sum(own.coding_bases for own in examples)
     intron_lengths = np.concatenate([own.intron_lengths for own in examples])
     usual_coding_bases = settings.usual_coding_share * background.sum() / 2
@@ -95,7 +90,7 @@ def _learn(examples: list[_Examples], background: Floats, code: GeneticCode, set
     coding_pairs = _pair_counts(np.concatenate([own.words for own in examples]))
     learned = {
         "codon_pairs": _codon_pair_odds(coding_pairs, background, code, settings),
-        "motifs": np.array([_motif(examples, kind, settings) for kind in range(len(alphabet.SITE_OUTPUTS))]),
+        "motifs": np.array(list(map_threads(lambda kind: _motif(examples, kind, settings), kinds, threads))),
         "intron_lengths": _intron_length_odds(intron_lengths, settings),
         "coding_share": np.log((coding_bases + coding_prior) / (usual_coding_bases + coding_prior)),
         "intron_rate": np.log(

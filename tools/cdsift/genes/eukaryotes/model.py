@@ -27,7 +27,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     confidence: dict[str, float]
     """The logistic regression that gives a gene's log odds."""
 
-    tile: int = 16_384
+    tile: int = 32_768
     tile_margin: int = 640
     """The network reads a tile at a time, and this much on either side."""
     shortest_gap: int = 6

@@ -25,7 +25,7 @@ def main(
     corpus = read_corpus(data, np.random.default_rng(seed))
     for step, region_loss, site_loss in train_network(corpus, steps, seed, checkpoint):
         typer.echo(f"step {step}: loss {region_loss:.4f} on regions and {site_loss:.4f} on sites", err=True)
-    export_network(checkpoint, output)
+    export_network(checkpoint, corpus, np.random.default_rng(seed), output)
 
     cases = list(tuning.read_cases(data, EukaryoteModel(tuning.FIRST_SETTINGS, Network(output))))
     *_, settings = tuning.tune(cases, np.random.default_rng(seed))

@@ -33,7 +33,9 @@ LEVELS = (
 )
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
+    """Adds a convolution of the rectified values to them."""
+
     def __init__(self, channels: int, dilation: int) -> None:
         super().__init__()
         self.convolution = nn.Conv2d(
@@ -44,26 +46,28 @@ class _Residual(nn.Module):
         return values + self.convolution(values.relu())
 
 
-class _UNet(nn.Module):
+class UNet(nn.Module):
     """One level with all those above it. Values have the shape (window, channel, 1, position)."""
 
     def __init__(self, levels: tuple[Level, ...]) -> None:
         super().__init__()
         own, *above = levels
-        self.before = nn.Sequential(*(_Residual(own.channels, dilation) for dilation in own.before))
-        self.after = nn.Sequential(*(_Residual(own.channels, dilation) for dilation in own.after))
-        self.above = _UNet(tuple(above)) if above else None
+        self.before = nn.Sequential(*(Residual(own.channels, dilation) for dilation in own.before))
+        self.after = nn.Sequential(*(Residual(own.channels, dilation) for dilation in own.after))
+        self.above = UNet(tuple(above)) if above else None
         if above:
             self.pool = nn.Conv2d(own.channels, above[0].channels, (1, _POOLING), stride=(1, _POOLING))
             self.spread = nn.Conv2d(above[0].channels, _POOLING * own.channels, 1)
         self.channels = own.channels
 
+    def by_position(self, context: Tensor) -> Tensor:
+        """Deal the channels of each position of the level above out to its positions on this one."""
+        return context.permute(0, 2, 3, 1).reshape(len(context), 1, -1, self.channels).permute(0, 3, 1, 2)
+
     def forward(self, values: Tensor) -> Tensor:
         values = self.before(values)
         if self.above is not None:
-            context = self.spread(self.above(self.pool(values.relu())).relu())
-            by_position = context.permute(0, 2, 3, 1).reshape(values.shape[0], 1, -1, self.channels)
-            values = values + by_position.permute(0, 3, 1, 2)
+            values = values + self.by_position(self.spread(self.above(self.pool(values.relu())).relu()))
         return self.after(values)
 
 
@@ -77,7 +81,7 @@ class GeneNetwork(nn.Module):
         self.codons = nn.Parameter(0.4 * torch.randn(2, UNKNOWN_CODON + 1, channels))
         self.amino_acids = nn.Parameter(0.4 * torch.randn(AMINO_ACID_COUNT, channels))
         self.amino_acid_pairs = nn.Parameter(torch.zeros(AMINO_ACID_COUNT**2, channels))
-        self.body = _UNet(LEVELS)
+        self.body = UNet(LEVELS)
         self.head = nn.Conv2d(channels, OUTPUT_COUNT, 1)
 
     def embeddings(self, codons: Tensor, amino_acids: Tensor) -> Tensor:
