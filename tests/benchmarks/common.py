@@ -37,13 +37,14 @@ def write_sheet(path, names):
 class Timing:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0.0
 
 
 def timed(*command, repeats=5, cores=1, cwd=None):
     """The fastest of some runs of a whole process, pinned to `cores` cores, and its peak memory."""
     allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
     # GNU time, because a child forked from here would count this process's memory as its own.
-    wrapped = ["taskset", "-c", allowed, "/usr/bin/time", "-f", "%M", *map(str, command)]
+    wrapped = ["taskset", "-c", allowed, "/usr/bin/time", "-f", "%U %S %M", *map(str, command)]
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -53,8 +54,10 @@ def timed(*command, repeats=5, cores=1, cwd=None):
         seconds = time.perf_counter() - start
         if finished.returncode:
             sys.exit(f"{command} failed:\n{finished.stderr[-2000:]}")
-        runs.append(Timing(seconds, int(finished.stderr.split()[-1]) * 1024 / 1e6))
-    return Timing(min(run.seconds for run in runs), max(run.megabytes for run in runs))
+        user, system, kilobytes = map(float, finished.stderr.split()[-3:])
+        runs.append((seconds, kilobytes * 1024 / 1e6, user + system))
+    seconds, megabytes, cpu_seconds = zip(*runs, strict=True)
+    return Timing(min(seconds), max(megabytes), min(cpu_seconds))
 
 
 def hardware():

@@ -1,7 +1,7 @@
-"""Score the finder of eukaryotic genes on the test genera, beside AUGUSTUS and SNAP, into docs/genes-eukaryotes.md.
+"""Score the finder of eukaryotic genes on the test genera, beside its peers, into docs/genes-eukaryotes.md.
 
-It needs Debian's `augustus`, `augustus-data` and `snap`. Their output is kept in the work folder, and used again.
-With the argument `peers`, it only runs them.
+It needs Debian's `augustus`, `augustus-data` and `snap`, and PyPI's `geneml`. Their output is kept in the work folder,
+and used again. With the argument `peers`, it only runs them. With `scale` or `threads`, it measures those instead.
 """
 
 import json
@@ -17,9 +17,10 @@ import numpy as np
 
 from cdsift.core.gene import Gene
 from cdsift.evaluation.scans import GeneScan, judge_scans, read_gene_scan
+from cdsift.formats.sequences import read_genome
 from cdsift.genes.eukaryotes.training import species
-from tests.benchmarks.common import hardware, markdown_table, publish, work_folder
-from tests.shared_data import DATA
+from tests.benchmarks.common import hardware, markdown_table, publish, timed, work_folder
+from tests.shared_data import DATA, genome_files
 
 PAGE = "genes-eukaryotes.md"
 HUMAN_PART = replace(species.HUMAN_TEST, name="Homo sapiens chr20, first 6 Mb", bases=6_000_000)
@@ -99,6 +100,15 @@ class Trial:
             genes[sequence].append(Gene(tuple(sorted(segments)), strand, self.part.code))
         return Outcome(self.judge(GeneScan("SNAP", None, genes)), seconds)
 
+    def geneml(self):
+        """It is for fungi only."""
+        if self.clade != "fungus":
+            return None
+        output = self.folder / "geneml.gff3"
+        options = ("--cpu-only", "--cores", 1, "--max-transcripts", 1)
+        seconds = run_once(self.folder / "geneml.out", "geneml", self.fasta, "-o", output, *options)
+        return Outcome(self.judge(read_gene_scan(output, "geneML")), seconds)
+
     def scan(self, name, fasta, *options):
         """Run coding-scan afresh, and return its GFF3 file and its seconds."""
         output = self.folder / f"{name}.gff3"
@@ -174,10 +184,46 @@ def mean(outcomes):
     return Outcome(tuple(np.mean([outcome.figures for outcome in outcomes], axis=0)))
 
 
-def main():
+def human_fasta(megabases):
+    """One sequence of this length: chr20 from past its first gap, and repeated if need be."""
+    ((_, letters),) = read_genome(genome_files("human_chr20")[0])
+    path = work_folder("spliced") / f"human{megabases}.fa"
+    path.write_bytes(b">chr\n" + np.resize(letters[60_000:], megabases * 10**6).tobytes() + b"\n")
+    return path
+
+
+def scan_time(fasta, cores):
+    outputs = ("-o", fasta.with_suffix(".gff3"), "--proteins", fasta.with_suffix(".faa"))
+    return timed("coding-scan", fasta, *outputs, "--threads", cores, cores=cores, repeats=1)
+
+
+def scale_table():
+    rows = []
+    for size in (25, 250):
+        own = scan_time(human_fasta(size), 1)
+        rows.append(
+            (
+                f"{size} Mb",
+                f"{own.cpu_seconds:.0f} s",
+                f"{own.cpu_seconds / size:.2f}",
+                f"{own.megabytes:,.0f} MB",
+            )
+        )
+    publish(PAGE, "scale", markdown_table(("Chromosome", "Processor time", "Seconds a Mb", "Memory"), rows))
+
+
+def threads_line():
+    fasta = human_fasta(25)
+    one, two = (scan_time(fasta, cores).seconds for cores in (1, 2))
+    text = f"By the clock, 25 Mb take {one:.1f} s with one thread, and {two:.1f} s with two ({one / two:.2f} times)."
+    publish(PAGE, "threads", text)
+
+
+def accuracy_tables():
     trials = [Trial(part) for part in (*species.TEST, HUMAN_PART)]
     augustus = [trial.augustus() for trial in trials]
     snap = [trial.snap() for trial in trials]
+    geneml = [trial.geneml() for trial in trials]
     if sys.argv[1:] == ["peers"]:
         return
     trials[0].mirrored()  # so that no timed run compiles
@@ -187,14 +233,20 @@ def main():
 
     rows = [
         (name, trial.clade, f"{size:.1f}", *map(cell, outcomes))
-        for name, trial, size, *outcomes in zip(names, trials, megabases, ours, augustus, snap, strict=True)
+        for name, trial, size, *outcomes in zip(
+            names, trials, megabases, ours, augustus, snap, geneml, strict=True
+        )
     ]
-    rows.insert(-1, ("**Mean of the six**", "", "", cell(mean(ours[:-1])), cell(mean(augustus[:-1])), ""))
+    rows.insert(-1, ("**Mean of the six**", "", "", cell(mean(ours[:-1])), cell(mean(augustus[:-1])), "", ""))
     chromosome = Trial(species.HUMAN_TEST)
     whole = chromosome.fitted()
     size = len(chromosome.sequences.letters) / 1e6
-    rows.append(("Homo sapiens chr20, whole", "mammal", f"{size:.1f}", cell(whole), "not run", "not run"))
-    publish(PAGE, "accuracy", markdown_table(("Species", "Clade", "Mb", "cdsift", "AUGUSTUS", "SNAP"), rows))
+    rows.append(("Homo sapiens chr20, whole", "mammal", f"{size:.1f}", cell(whole), "not run", "not run", ""))
+    publish(
+        PAGE,
+        "accuracy",
+        markdown_table(("Species", "Clade", "Mb", "cdsift", "AUGUSTUS", "SNAP", "geneML"), rows),
+    )
 
     rows = [
         (name, own.seconds, peer.seconds, size)
@@ -207,7 +259,9 @@ def main():
     ]
     table = markdown_table(("Species", "Mb", "cdsift, s", "AUGUSTUS, s", "Ratio"), rows)
     publish(
-        PAGE, "speed", f"{table}\n\nThe whole of chr20 takes {whole.seconds:.0f} s. Hardware: {hardware()}."
+        PAGE,
+        "speed",
+        f"{table}\n\ngeneML takes {geneml[0].seconds:.0f} s on *Ustilago*. Hardware: {hardware()}.",
     )
 
     rows = [
@@ -244,4 +298,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    {"scale": scale_table, "threads": threads_line}.get(sys.argv[-1], accuracy_tables)()

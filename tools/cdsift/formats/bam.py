@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
@@ -14,7 +14,7 @@ from cdsift.core.dna import Sequences
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.mates import mate_name
-from cdsift.formats.records import BATCH_BASES, Records
+from cdsift.formats.records import BATCH_BASES, RecordFormat, Records
 
 _MOST_READS = 50_000
 _NOT_PRIMARY = pysam.FSECONDARY | pysam.FSUPPLEMENTARY
@@ -48,7 +48,9 @@ def _piped(blocks: Iterator[bytes]) -> Iterator[str]:
             raise failures[0]
 
 
-def _batches(file: pysam.AlignmentFile) -> Iterator[Records]:
+def _batches(file: pysam.AlignmentFile, keep_originals: bool) -> Iterator[Records]:
+    is_by_position = file.header.get("HD", {}).get("SO") == "coordinate"  # type: ignore[attr-defined]
+    originals: list[pysam.AlignedSegment] | None = [] if keep_originals else None
     names: list[str] = []
     texts: list[str] = []
     bases = 0
@@ -60,25 +62,36 @@ def _batches(file: pysam.AlignmentFile) -> Iterator[Records]:
         number = _MATE_NUMBERS.get(flag & _MATE_FLAGS)
         names.append(mate_name(name, number) if number else name)
         texts.append(read.get_forward_sequence() or "")
+        if originals is not None:
+            if number and is_by_position:
+                raise InputError(
+                    "the file is sorted by position, which parts the mates; run `samtools collate` first"
+                )
+            originals.append(read)
         bases += len(texts[-1])
         if bases >= BATCH_BASES or len(texts) >= _MOST_READS:
-            yield Records(names, Sequences.of(texts))
+            yield Records(names, Sequences.of(texts), originals)
             names = []
             texts = []
+            originals = [] if keep_originals else None
             bases = 0
-    yield Records(names, Sequences.of(texts))
+    yield Records(names, Sequences.of(texts), originals)
 
 
-def read_bam(stream: BinaryIO, head: bytes, path: PathLike) -> Iterator[Records]:
+def read_bam(
+    stream: BinaryIO, head: bytes, path: PathLike, on_format: Callable[[RecordFormat], None] | None
+) -> Iterator[Records]:
     """Batches of primary reads, as they were sequenced; the last may be empty. Raises InputError for damage.
 
-    `stream` is decompressed, and `head` is what has been read from it already.
+    `stream` is decompressed, and `head` is what has been read from it already. See `read_records` for `on_format`.
     """
     pysam.set_verbosity(0)
     with _piped(chain([head], iter(partial(stream.read, BATCH_BASES), b""))) as source:
         try:
             with pysam.AlignmentFile(source, "rb", check_sq=False) as file:
-                yield from _batches(file)
+                if on_format:
+                    on_format(RecordFormat("BAM", file.header))
+                yield from _batches(file, bool(on_format))
         except InputError as error:
             raise InputError(str(error), path) from error
         except (OSError, ValueError) as error:

@@ -26,6 +26,8 @@ class _Block:
     letters: bytes
     lengths: Ints
     """Bases before the first header, which belong to an earlier block's record, then after each header."""
+    texts: list[bytes]
+    """The same parts as the file has them, each with its header line. Empty unless they are to be kept."""
 
 
 def _slices(block: bytes, starts: Ints, ends: Ints) -> list[bytes]:
@@ -35,8 +37,9 @@ def _slices(block: bytes, starts: Ints, ends: Ints) -> list[bytes]:
 class _BlockParser:
     """Splits blocks that may begin and end anywhere, even inside a header."""
 
-    def __init__(self, path: PathLike, line: int, keep_case: bool) -> None:
+    def __init__(self, path: PathLike, line: int, keep_case: bool, keep_texts: bool) -> None:
         self._keep_case = keep_case
+        self._keep_texts = keep_texts
         self._path = path
         self._line = line
         self._at_line_start = True
@@ -76,7 +79,8 @@ class _BlockParser:
         self._line += int(np.count_nonzero(is_line_feed))
         self._at_line_start = bool(line_starts[-1] == end)
         self.unfinished_header = block[end:]
-        return _Block(headers, letters, body_ends - body_starts - spaces_in_bodies)
+        texts = _slices(block, np.append(0, header_starts), body_ends) if self._keep_texts else []
+        return _Block(headers, letters, body_ends - body_starts - spaces_in_bodies, texts)
 
     def _error(self, cause: str, block: bytes, position: int) -> InputError:
         return InputError(cause, self._path, self._line + block.count(b"\n", 0, position))
@@ -103,16 +107,20 @@ class _Letters:
 class FastaReader:
     """Iterates over the records that each block completes, and keeps no reference to those it has handed over."""
 
-    def __init__(self, stream: BinaryIO, head: bytes, path: PathLike, line: int, keep_case: bool) -> None:
+    def __init__(
+        self, stream: BinaryIO, head: bytes, path: PathLike, line: int, keep_case: bool, keep_originals: bool
+    ) -> None:
         """`head` is what has been read from `stream` already. It starts with '>', on line `line`."""
         self._stream = stream
         self._head = head
         self._path = path
         self._keep_case = keep_case
-        self._parser = _BlockParser(path, line, keep_case)
+        self._parser = _BlockParser(path, line, keep_case, keep_originals)
+        self._keep_originals = keep_originals
         # The record that the next block may continue. There is none before the first header.
         self._open_headers: list[str] = []
         self._open_letters = _Letters()
+        self._open_texts: list[bytes] = []
 
     def __iter__(self) -> Iterator[Records]:
         text = self._head + self._stream.read(BLOCK_BYTES)
@@ -126,11 +134,13 @@ class FastaReader:
                 yield self._close_records(block)
             else:
                 self._open_letters.extend(block.letters)
+                self._open_texts += block.texts
             text = self._stream.read(BLOCK_BYTES)
             if not text and self._parser.unfinished_header:
                 text = b"\n"  # to end a header that is the file's last line
         # An empty block with one more header ends the last record.
-        yield self._close_records(_Block([""], b"", np.zeros(2, np.int64)))
+        last_break = b"" if b"".join(self._open_texts[-2:]).endswith((b"\n", b"\r")) else b"\n"
+        yield self._close_records(_Block([""], b"", np.zeros(2, np.int64), [last_break, b""]))
 
     def _close_records(self, block: _Block) -> Records:
         """All that the block completes. Its last record stays open."""
@@ -139,10 +149,16 @@ class FastaReader:
         lengths[0] += len(self._open_letters.filled)
         if not self._open_headers:
             lengths = lengths[1:]
+        originals = None
+        if self._keep_originals:
+            originals = [b"".join(self._open_texts + block.texts[:1])] * len(
+                self._open_headers
+            ) + block.texts[1:-1]
+            self._open_texts = block.texts[-1:]
         headers = self._open_headers + block.headers[:-1]
         self._open_letters.extend(memoryview(block.letters)[:cut])
         letters = self._open_letters.filled
         self._open_headers = block.headers[-1:]
         self._open_letters = _Letters()
         self._open_letters.extend(block.letters[cut:])
-        return Records(headers, dna.Sequences.joined(letters, lengths, self._keep_case))
+        return Records(headers, dna.Sequences.joined(letters, lengths, self._keep_case), originals)

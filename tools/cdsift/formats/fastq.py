@@ -6,7 +6,7 @@ line, which allows wrapped and blank lines and UTF-8 names, and otherwise names 
 
 import io
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import BinaryIO, NamedTuple
 
 import dnaio
@@ -29,9 +29,10 @@ class _Parsed(NamedTuple):
     lines: int
 
 
-def _parse_with_dnaio(block: bytes) -> _Parsed | None:
+def _parse_with_dnaio(block: bytes, keep_originals: bool) -> _Parsed | None:
     """None unless the block starts with plain, sound records."""
-    breaks = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    is_break = np.frombuffer(block, np.uint8) == ord("\n")
+    breaks = int(np.count_nonzero(is_break))
     reads, spare_lines = divmod(breaks, _LINES_PER_RECORD)
     last_break = block.rfind(b"\n")
     for _ in range(spare_lines):
@@ -49,23 +50,28 @@ def _parse_with_dnaio(block: bytes) -> _Parsed | None:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     if not headers or dna.NOT_DNA in letters or len(letters) != lengths.sum():
         return None
-    return _Parsed(
-        Records(headers, dna.Sequences.joined(letters, lengths)), last_break + 1, breaks - spare_lines
-    )
+    originals = None
+    if keep_originals:
+        ends = (np.flatnonzero(is_break)[_LINES_PER_RECORD - 1 :: _LINES_PER_RECORD] + 1).tolist()
+        originals = [block[start:end] for start, end in pairwise([0, *ends])]
+    records = Records(headers, dna.Sequences.joined(letters, lengths), originals)
+    return _Parsed(records, last_break + 1, breaks - spare_lines)
 
 
 class _LineParser:
     """Reads the records of one block, in any layout."""
 
     def __init__(self, block: bytes, path: PathLike, first_line: int) -> None:
+        self._block = block
         self._stream = io.BytesIO(block)
         self._path = path
         self._first_line = first_line
         self._lines_read = 0
 
-    def parse(self, is_last: bool) -> _Parsed:
+    def parse(self, is_last: bool, keep_originals: bool) -> _Parsed:
         headers = []
         texts = []
+        originals = []
         size = 0
         lines = 0
         header = b""
@@ -76,6 +82,7 @@ class _LineParser:
                     raise self._error(f"a read's first line does not start with '@'; {_DAMAGED}")
                 texts.append(self._read_sequence())
                 headers.append(header[1:].decode(errors="replace"))
+                originals.append(self._block[size : self._stream.tell()].lstrip())
                 size = self._stream.tell()
                 lines = self._lines_read
                 header = b""
@@ -83,9 +90,11 @@ class _LineParser:
             if is_last and header:
                 raise self._error("the last read is incomplete; the FASTQ file is truncated") from None
         if not header:  # only blank lines have come since the last record
-            size = self._stream.getvalue().rfind(b"\n") + 1
+            size = self._block.rfind(b"\n") + 1
             lines = self._lines_read
-        return _Parsed(Records(headers, dna.Sequences.of(texts)), size, lines)
+        return _Parsed(
+            Records(headers, dna.Sequences.of(texts), originals if keep_originals else None), size, lines
+        )
 
     def _read_sequence(self) -> bytes:
         """The bases after a header. Their qualities are checked and passed over."""
@@ -116,7 +125,9 @@ class _LineParser:
         return InputError(cause, self._path, self._first_line + self._lines_read - 1)
 
 
-def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> Iterator[Records]:
+def read_fastq(
+    stream: BinaryIO, head: bytes, path: PathLike, line: int, keep_originals: bool
+) -> Iterator[Records]:
     """The reads of each block, which may be none. Raises InputError, with the line, for any damage.
 
     `head` is what has been read from `stream` already. It starts with '@', on line `line`.
@@ -140,8 +151,8 @@ def read_fastq(stream: BinaryIO, head: bytes, path: PathLike, line: int = 1) -> 
             block += b"\n"
         if (zero := block.find(0)) >= 0:
             raise InputError(ZEROED, path, line + block.count(b"\n", 0, zero))
-        parsed = None if is_last else _parse_with_dnaio(block)
-        parsed = parsed or _LineParser(block, path, line).parse(is_last)
+        parsed = None if is_last else _parse_with_dnaio(block, keep_originals)
+        parsed = parsed or _LineParser(block, path, line).parse(is_last, keep_originals)
         yield parsed.records
         block = block[parsed.size :]
         line += parsed.lines

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from cdsift.formats.records import Records
@@ -61,4 +62,4 @@ def with_mates_numbered(batches: Iterator[Records], is_fasta: bool = False) -> I
             number = _stated_number(rest.strip()) or ("2" if name == previous else "1")
             headers.append(mate_name(name, number) + rest)
             previous = name
-        yield Records(headers, records.sequences)
+        yield replace(records, headers=headers)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from cdsift.core.arrays import Bytes
+from cdsift.core.arrays import Bytes, Mask
 from cdsift.core.dna import Sequences
 
 BATCH_BASES = 1 << 23
@@ -27,11 +28,20 @@ def id_of(header: str) -> str:
     return words[0] if words else ""
 
 
+class RecordFormat(NamedTuple):
+    name: Literal["FASTA", "FASTQ", "BAM"]
+    bam_header: Any = None
+
+
 @dataclass(frozen=True)
 class Records:
     headers: list[str]
     """Without the leading '>' or '@'."""
     sequences: Sequences
+    originals: list[Any] | None = None
+    """If they were asked for: each record as the file had it, which is its text, or for BAM pysam's read."""
+    is_second_mate: Mask | None = None
+    """If pairs were looked for: which records are the mates of those before them."""
 
     @property
     def ids(self) -> list[str]:
@@ -45,27 +55,40 @@ class Records:
         return zip(self.headers, self.sequences, strict=True)
 
     def __getitem__(self, rows: slice) -> "Records":
-        return Records(self.headers[rows], self.sequences[rows].trimmed())
+        return Records(
+            self.headers[rows],
+            self.sequences[rows].trimmed(),
+            None if self.originals is None else self.originals[rows],
+            None if self.is_second_mate is None else self.is_second_mate[rows],
+        )
 
     def split(self, most: int) -> Iterator["Records"]:
-        """Batches of at most `most` records."""
-        for first in range(0, len(self), most):
-            yield self[first : first + most]
+        """Batches of at most `most` records, or one more where that keeps a pair together."""
+        first = 0
+        while first < len(self):
+            end = first + most
+            if self.is_second_mate is not None and end < len(self):
+                end += int(self.is_second_mate[end])
+            yield self[first:end]
+            first = end
 
 
-def _joined(parts: list[Records]) -> Records:
-    """Empties `parts`, whose sequences must lie end to end."""
+def joined(parts: list[Records]) -> Records:
+    """Return them as one batch. It empties `parts`, so that their memory is free once they are copied."""
     if len(parts) == 1:
         return parts.pop()
     headers = [header for part in parts for header in part.headers]
-    letters = np.concatenate([part.sequences.letters for part in parts])
-    lengths = np.concatenate([part.sequences.lengths for part in parts])
-    cases = [part.sequences.is_lower for part in parts if part.sequences.is_lower is not None]
-    parts.clear()
-    ends = np.cumsum(lengths)
-    return Records(
-        headers, Sequences(letters, ends - lengths, ends, np.concatenate(cases) if cases else None)
+    originals = (
+        None if parts[0].originals is None else [one for part in parts for one in part.originals or ()]
     )
+    pieces = [part.sequences.packed() for part in parts]
+    parts.clear()
+    lengths = np.concatenate([piece.lengths for piece in pieces])
+    ends = np.cumsum(lengths)
+    cases = [piece.is_lower for piece in pieces if piece.is_lower is not None]
+    letters = np.concatenate([piece.letters for piece in pieces])
+    sequences = Sequences(letters, ends - lengths, ends, np.concatenate(cases) if cases else None)
+    return Records(headers, sequences, originals)
 
 
 def in_batches(blocks: Iterable[Records]) -> Iterator[Records]:
@@ -75,13 +98,13 @@ def in_batches(blocks: Iterable[Records]) -> Iterator[Records]:
     for block in filter(len, blocks):
         size = len(block.sequences.letters) + len("\n".join(block.headers))
         if parts and total + size > BATCH_BASES:
-            yield _joined(parts)
+            yield joined(parts)
             total = 0
         parts.append(block)
         del block
         total += size
         if total > BATCH_BASES:  # a chromosome, which must not wait in memory while the next is read
-            yield _joined(parts)
+            yield joined(parts)
             total = 0
     if parts:
-        yield _joined(parts)
+        yield joined(parts)

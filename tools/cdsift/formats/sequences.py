@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import chain
 
@@ -14,7 +14,7 @@ from cdsift.core.errors import InputError
 from cdsift.formats.fasta import FastaReader
 from cdsift.formats.inputs import PathLike, open_input, wrong_kind
 from cdsift.formats.mates import with_mates_numbered
-from cdsift.formats.records import Records, in_batches
+from cdsift.formats.records import RecordFormat, Records, in_batches
 
 _HEAD_BYTES = 1 << 16
 _DIGEST_BYTES = 12  # of a billion names, two share a digest less than once in 10^11 genomes
@@ -22,10 +22,13 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|[#;][^\r\n]*)*")
 """What may come before the first record: a byte-order mark, blank lines and comments."""
 
 
-def read_records(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
+def read_records(
+    path: PathLike, keep_case: bool = False, on_format: Callable[[RecordFormat], None] | None = None
+) -> Iterator[Records]:
     """Batches of about eight million bases, from a file or "-". A longer record comes whole.
 
     Mates that share a name get the ids NAME/1 and NAME/2. With `keep_case`, sequences from FASTA have `is_lower`.
+    With `on_format`, which is called before the first batch, the batches have `originals`.
     Raises InputError if the file is of another kind, is damaged, or has a letter that is not DNA.
     """
     with open_input(path) as stream:
@@ -33,18 +36,24 @@ def read_records(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
         content = _PREAMBLE.sub(b"", head, count=1)
         line = 1 + head.count(b"\n", 0, len(head) - len(content))
         if content.startswith(b">"):
-            batches = in_batches(FastaReader(stream, content, path, line, keep_case))
+            if on_format:
+                on_format(RecordFormat("FASTA"))
+            batches = in_batches(FastaReader(stream, content, path, line, keep_case, bool(on_format)))
             yield from with_mates_numbered(batches, is_fasta=True)
         elif content.startswith((b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"CRAM")):
             raise InputError("SAM and CRAM are not read; convert the file with `samtools fastq`", path)
         elif content.startswith(b"@"):
             from cdsift.formats.fastq import read_fastq  # other jobs start faster without dnaio
 
-            yield from with_mates_numbered(in_batches(read_fastq(stream, content, path, line)))
+            if on_format:
+                on_format(RecordFormat("FASTQ"))
+            yield from with_mates_numbered(
+                in_batches(read_fastq(stream, content, path, line, bool(on_format)))
+            )
         elif content.startswith(b"BAM\1"):
             from cdsift.formats.bam import read_bam  # other jobs start faster without pysam
 
-            yield from filter(len, read_bam(stream, content, path))
+            yield from with_mates_numbered(filter(len, read_bam(stream, content, path, on_format)))
         elif head.removeprefix(BOM_UTF8).strip() or len(head) == _HEAD_BYTES:
             raise InputError(wrong_kind("FASTA, FASTQ or unaligned BAM", head), path, line if content else 1)
 

@@ -4,29 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from cdsift.core.dna import Sequences
-from cdsift.formats.records import Records
+from cdsift.formats.records import Records, joined
 
 BLOCK_BASES = 16_000_000
 """More than any prokaryote has. Blocks end where `cdsift split --bases` would, so its chunks can be scanned apart."""
 _MOST_CONTIGS = 40_000
 """In a turn. It bounds the memory."""
-
-
-def _joined(parts: list[Records]) -> Records:
-    """Empties `parts`, so that their memory is free once they are copied."""
-    if len(parts) == 1:
-        return parts.pop()
-    headers = [header for part in parts for header in part.headers]
-    pieces = [part.sequences.packed() for part in parts]
-    parts.clear()
-    lengths = np.concatenate([piece.lengths for piece in pieces])
-    ends = np.cumsum(lengths)
-    masks = [piece.is_lower for piece in pieces if piece.is_lower is not None]
-    letters = np.concatenate([piece.letters for piece in pieces])
-    return Records(
-        headers, Sequences(letters, ends - lengths, ends, np.concatenate(masks) if masks else None)
-    )
 
 
 def blocks_of(batches: Iterable[Records]) -> Iterator[Records]:
@@ -42,10 +25,10 @@ def blocks_of(batches: Iterable[Records]) -> Iterator[Records]:
             room -= int(totals[count - 1])
             if room <= 0:
                 room = BLOCK_BASES
-                yield _joined(parts)
+                yield joined(parts)
         del rest  # or a chromosome would stay in memory while the next is read
     if parts:
-        yield _joined(parts)
+        yield joined(parts)
 
 
 def turns_of(block: Records) -> list[Records]:

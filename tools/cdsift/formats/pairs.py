@@ -1,0 +1,112 @@
+"""Read paired reads, from one file or two, so that each read is followed by its mate."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from cdsift.core.dna import Sequences
+from cdsift.core.errors import InputError
+from cdsift.formats.inputs import PathLike
+from cdsift.formats.mates import mate_name
+from cdsift.formats.records import RecordFormat, Records, id_of, joined
+from cdsift.formats.sequences import read_records
+
+T = TypeVar("T")
+
+
+def _marked(records: Records) -> Records:
+    ids = records.ids
+    is_second = np.zeros(len(ids), bool)
+    is_second[1:] = [second.endswith("/2") and first == f"{second[:-1]}1" for first, second in pairwise(ids)]
+    return replace(records, is_second_mate=is_second if is_second.any() else None)
+
+
+def _interleaved_pairs(batches: Iterator[Records]) -> Iterator[Records]:
+    """Mates are neighbours named NAME/1 and NAME/2. There may be single reads among them."""
+    waiting: list[Records] = []
+    for records in batches:
+        if waiting:
+            records = joined([waiting.pop(), records])
+        if id_of(records.headers[-1]).endswith("/1"):  # its mate may open the next batch
+            waiting.append(records[-1:])
+            records = records[:-1]
+        if len(records):
+            text = "".join(records.headers)
+            yield _marked(records) if "/1" in text and "/2" in text else records
+        del records  # or a chromosome would stay in memory while the next is read
+    yield from waiting
+
+
+def _alternating(firsts: list[T], seconds: list[T]) -> list[T]:
+    both = firsts + seconds
+    both[::2] = firsts
+    both[1::2] = seconds
+    return both
+
+
+def _numbered(records: Records, ids: list[str], number: str) -> list[str]:
+    return [
+        header.replace(name, mate_name(name, number), 1)
+        for header, name in zip(records.headers, ids, strict=True)
+    ]
+
+
+def _paired_headers(firsts: Records, seconds: Records, done: int, path: PathLike) -> list[str]:
+    """Mates have one name, which is then numbered, or names that differ in a last digit."""
+    first_ids = firsts.ids
+    second_ids = seconds.ids
+    if first_ids == second_ids:
+        if first_ids[0].endswith(("/1", "/2")):
+            raise InputError(
+                f"both files hold the same mate of each pair, such as {first_ids[0][:60]!r}", path
+            )
+        return _alternating(_numbered(firsts, first_ids, "1"), _numbered(seconds, second_ids, "2"))
+    for number, (first, second) in enumerate(zip(first_ids, second_ids, strict=True), done + 1):
+        if first != second and (
+            first[:-1] != second[:-1] or first[-1:] + second[-1:] not in ("12", "21", "13")
+        ):
+            cause = f"the reads are not in pairs: read {number:,} is {first[:60]!r} in the first file"
+            raise InputError(f"{cause}, and {second[:60]!r} in this one", path)
+    return _alternating(firsts.headers, seconds.headers)
+
+
+def _zipped(firsts: Records, seconds: Records, done: int, path: PathLike) -> Records:
+    headers = _paired_headers(firsts, seconds, done, path)
+    both = joined([firsts, seconds]).sequences
+    sequences: Sequences = both[np.arange(len(both)).reshape(2, -1).T.ravel()]
+    originals = _alternating(firsts.originals, seconds.originals or []) if firsts.originals else None
+    return Records(headers, sequences.packed(), originals, np.arange(len(headers)) % 2 == 1)
+
+
+def _pairs_from_two(
+    firsts: Iterator[Records], seconds: Iterator[Records], path: PathLike
+) -> Iterator[Records]:
+    done = 0
+    second = next(seconds, None)
+    for first in firsts:
+        while len(first):
+            if not second:
+                raise InputError(f"the mates end after {done:,} reads, but the first file has more", path)
+            count = min(len(first), len(second))
+            yield _zipped(first[:count], second[:count], done, path)
+            done += count
+            first = first[count:]
+            second = second[count:] or next(seconds, None)
+    if second:
+        raise InputError(f"there are more mates than the {done:,} reads of the first file", path)
+
+
+def read_pairs(
+    path: PathLike, mates: PathLike | None = None, on_format: Callable[[RecordFormat], None] | None = None
+) -> Iterator[Records]:
+    """Like `read_records`, with `is_second_mate` in the batches that hold pairs. No pair is parted.
+
+    Raises InputError if `mates` does not have the mate of each read of `path`, in the same order.
+    """
+    batches = read_records(path, on_format=on_format)
+    if mates is None:
+        return _interleaved_pairs(batches)
+    return _pairs_from_two(batches, read_records(mates, on_format=on_format), mates)
