@@ -105,7 +105,7 @@ class Trial:
         if self.clade != "fungus":
             return None
         output = self.folder / "geneml.gff3"
-        options = ("--cpu-only", "--cores", 1, "--max-transcripts", 1)
+        options = ("--cores", 1, "--max-transcripts", 1)
         seconds = run_once(self.folder / "geneml.out", "geneml", self.fasta, "-o", output, *options)
         return Outcome(self.judge(read_gene_scan(output, "geneML")), seconds)
 
