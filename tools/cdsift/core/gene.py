@@ -80,12 +80,12 @@ class Gene:
 
     def cds(self, letters: Bytes) -> bytes:
         """Return its whole codons in reading order, cut from the letters of the sequence that it lies on."""
-        joined = b""
-        for start, end in self.segments:
-            is_wrapped = end > len(letters)
-            joined += (
-                letters.take(range(start, end), mode="wrap") if is_wrapped else letters[start:end]
-            ).tobytes()
+        first = self.start
+        is_wrapped = self.end > len(letters)
+        span = letters.take(range(first, self.end), mode="wrap") if is_wrapped else letters[first : self.end]
+        joined = span.tobytes()
+        if len(self.segments) > 1:
+            joined = b"".join([joined[start - first : end - first] for start, end in self.segments])
         in_reading_order = joined if self.strand == "+" else dna.reverse_complement(joined)
         return in_reading_order[self.phase : len(joined) - (len(joined) - self.phase) % 3]
 

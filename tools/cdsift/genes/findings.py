@@ -17,6 +17,9 @@ _MOST_KINDS_SHOWN = 6
 @dataclass(frozen=True, kw_only=True)
 class ScannedSequence(SequenceGenes):
     kind: Kind
+    indel_rate: float = 0.0
+    substitution_rate: float = 0.0
+    """Errors a base, as inferred for the sequences of its genome. Both are zero if it was taken to be clean."""
 
 
 @dataclass
@@ -28,6 +31,11 @@ class Findings:
     genes: int = 0
     partial_genes: int = 0
     coding_bases: int = 0
+    noisy_bases: int = 0
+    indels: float = 0.0
+    substitutions: float = 0.0
+    """How many the noisy bases are inferred to hold."""
+    corrections: int = 0
 
     def __add__(self, other: "Findings") -> "Findings":
         return Findings(**{name: value + getattr(other, name) for name, value in vars(self).items()})
@@ -48,7 +56,15 @@ class Findings:
             f"{1e6 * self.genes / bases:,.0f} genes a Mb, {min(self.coding_bases / bases, 1):.1%} coding"
         )
         genes = f"{counted(self.genes, 'gene')} ({self.partial_genes:,} partial)"
-        return f"{genes} in {bases:,} bp, {density}; {'; '.join(kinds)}"
+        return f"{genes} in {bases:,} bp, {density}; {'; '.join(kinds)}{self._errors(bases)}"
+
+    def _errors(self, bases: int) -> str:
+        if not self.noisy_bases:
+            return ""
+        where = f" in {self.noisy_bases:,} bp" if self.noisy_bases < bases else ""
+        indels, substitutions = self.indels / self.noisy_bases, self.substitutions / self.noisy_bases
+        rates = f"{indels:.2%} indels and {substitutions:.1%} substitutions"
+        return f"; error rate{where} about {rates}, {counted(self.corrections, 'correction')}"
 
 
 @dataclass(frozen=True)
@@ -63,8 +79,16 @@ class ScannedBlock:
             findings.bases[sequence.kind] += len(sequence.letters)
             findings.genes += len(sequence.genes)
             findings.partial_genes += sum(not (gene.has_start and gene.has_stop) for gene in sequence.genes)
+            if sequence.indel_rate:
+                findings.noisy_bases += len(sequence.letters)
+                findings.indels += sequence.indel_rate * len(sequence.letters)
+                findings.substitutions += sequence.substitution_rate * len(sequence.letters)
+                findings.corrections += sum(gene.corrections for gene in sequence.genes)
+                spans = [(gene.start, gene.end) for gene in sequence.genes]
+            else:
+                spans = [segment for gene in sequence.genes for segment in gene.segments]
             covered_to = 0
-            for start, end in sorted(segment for gene in sequence.genes for segment in gene.segments):
+            for start, end in sorted(spans):
                 if end > covered_to:  # where genes overlap, a base counts once
                     findings.coding_bases += end - max(start, covered_to)
                     covered_to = end

@@ -1,0 +1,157 @@
+"""Turn the usage of codons, a genetic code and rates of error into the weights of the decoder's steps."""
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+import numpy as np
+
+from cdsift.calling.frameshifts import decoder_kernels as kernels
+from cdsift.calling.frameshifts.model import FrameshiftModel, FrameshiftSettings, GeneLayout, Source, Usage
+from cdsift.core.arrays import Floats
+from cdsift.core.genetic_code import CODONS, STANDARD, STOP, GeneticCode
+
+_BASES = np.array(np.unravel_index(np.arange(len(CODONS)), (4, 4, 4))).T
+ONE_SUBSTITUTION = ((_BASES[:, None] != _BASES).sum(axis=2) == 1).astype(np.float32) / 9
+"""The chance that a codon with one wrong base is read as each other."""
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    """The chance of each kind of error at a base."""
+
+    insertions: float
+    deletions: float
+    substitutions: float
+
+    @classmethod
+    def even(cls, indels: float, substitutions: float) -> "ErrorRates":
+        return cls(indels / 2, indels / 2, substitutions)
+
+    @property
+    def indels(self) -> float:
+        return self.insertions + self.deletions
+
+
+def step_rates(errors: ErrorRates, layout: GeneLayout) -> Floats:
+    """Return the numbers by which the decoder multiplies its odds.
+
+    A step from one state to another has the same weight in both directions, so that both strands share the model.
+    """
+    ends = 3 / layout.gene_length
+    damaged = 3 * np.array([errors.substitutions, errors.insertions, errors.deletions])
+    intact = np.exp(-damaged.sum())
+    damaged *= (1 - intact) / damaged.sum()
+    lengths = np.array([layout.tandem_gap, layout.tandem_gap, layout.facing_gap, layout.parting_gap])
+    kinds = np.repeat([layout.tandem_share, 1 - layout.tandem_share], 2) * (1 - layout.coupled_share)
+    in_gaps = kinds * lengths / 2
+    period = layout.gene_length + in_gaps.sum()
+    odds_of_damage = (1 - intact) / intact
+    rates = (
+        *(1 - ends) * np.array([intact, *damaged]),
+        odds_of_damage + layout.odd_start_share,
+        odds_of_damage + layout.odd_stop_share,
+        ends * layout.coupled_share * intact**2,
+        np.sqrt(layout.gene_length / period / 6),
+    )
+    doors = np.sqrt(ends * kinds / lengths) * intact
+    return np.concatenate((rates, 1 - 1 / lengths, doors, np.sqrt(in_gaps / period))).astype(np.float32)
+
+
+@cache
+def _recoding(code: GeneticCode, share: float) -> Floats:
+    """The chance that each codon of the standard code is written as each codon of this one."""
+    standard = np.array(list(STANDARD.amino_acids))
+    own = np.array(list(code.amino_acids))
+    is_same_acid = (standard[:, None] == own) & (own != STOP)
+    is_new = is_same_acid & (standard != own)
+    kept = np.diag((standard == own) * (own != STOP))
+    chances = np.where(kept.any(axis=1, keepdims=True), kept * (1 - share), is_same_acid)
+    chances = chances + share * is_new / np.maximum(is_new.sum(axis=1, keepdims=True), 1)
+    return (chances / np.maximum(chances.sum(axis=1, keepdims=True), 1e-9)).astype(np.float32)
+
+
+def recoded(usage: Usage, code: GeneticCode, settings: FrameshiftSettings) -> Usage:
+    """Return the usage that the same proteins would have under another code."""
+    chances = _recoding(code, settings.freed_stop_share)
+    return replace(usage, coding=chances.T @ usage.coding @ chances)
+
+
+def _shares(counts: Floats) -> Floats:
+    return counts / counts.sum(axis=-1, keepdims=True)
+
+
+def _damaged_odds(codons: Floats, background: Floats) -> tuple[Floats, Floats]:
+    """By level: the odds of each 4 bases as a codon with an insertion, and of each 2 as one with a deletion."""
+    by_base = codons.reshape(-1, 4, 4, 4)
+    four = background.reshape(-1, 4, 4, 4, 4, 16).sum(axis=5)
+    extra = four.sum(axis=(2, 3, 4))
+    inserted = sum(
+        np.einsum(f"lxyz,le->l{order}", by_base, extra) for order in ("exyz", "xeyz", "xyez", "xyze")
+    )
+    deleted = by_base.sum(axis=1) + by_base.sum(axis=2) + by_base.sum(axis=3)
+    return (inserted / 4 / four).reshape(-1, 256), (deleted / 3 / four.sum(axis=(3, 4))).reshape(-1, 16)
+
+
+def _coupled_odds(starts: Floats, stops: Floats, code: GeneticCode, by_four: float) -> Floats:
+    """By level and hexamer, whose second to fourth bases are the stop. The arguments are odds by level and codon."""
+    hexamers = np.arange(kernels.HEXAMERS)
+    first, stop, last = hexamers >> 6, hexamers >> 4 & 63, hexamers & 63
+    # The bases that the two codons share are no further coincidence.
+    overlaps = (by_four * ~code.is_stop[last] * code.is_stop[stop] * 4, (1 - by_four) / 4 * stops[:, stop])
+    return overlaps[0] * starts[:, first] + overlaps[1] * starts[:, last]
+
+
+def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: FrameshiftSettings) -> Floats:
+    """Return the decoder's table: a row for each word, with its odds as each kind of step."""
+    is_stop = code.is_stop[: len(CODONS)]
+    pairs = usage.coding * ~is_stop
+    codons = _shares(pairs.sum(axis=1))
+    following = _shares(pairs + 1e-6 * codons[:, None])  # after a stop codon, any codon is as common as ever
+    background = usage.noncoding / usage.noncoding.sum(axis=(1, 2), keepdims=True)
+    by_chance = _shares(background)
+    triplets = background.sum(axis=1)
+    is_methionine = np.isin(CODONS, code.codons_of("M"))
+    starts = _shares(code.is_start[: len(CODONS)] * np.where(is_methionine, 1, layout.other_start_weight))
+    stops = _shares(np.isin(CODONS, code.stops) * triplets)
+    inserted, deleted = _damaged_odds(codons, background)
+
+    def tempered(chances: Floats) -> Floats:
+        return _shares(by_chance * (chances / by_chance) ** np.float32(layout.evidence_weight)) / by_chance
+
+    odds = np.empty((len(pairs), 64, 64, kernels.COLUMNS), np.float32)
+    odds[..., kernels.INTACT] = tempered(following)
+    odds[..., kernels.SUBSTITUTED] = following @ ONE_SUBSTITUTION / by_chance
+    odds[..., kernels.START] = starts / by_chance
+    odds[..., kernels.STOP] = stops[:, None] / by_chance
+    odds = odds.reshape(len(pairs), kernels.HEXAMERS, kernels.COLUMNS)
+    odds[..., kernels.INSERTED] = np.tile(inserted, 16)
+    odds[..., kernels.DELETED] = np.tile(deleted, 256)
+    odds[..., kernels.COUPLED] = _coupled_odds(
+        starts / triplets, stops / triplets, code, settings.coupled_by_four
+    )
+    odds[..., kernels.UPSTREAM] = usage.upstream
+    return odds.reshape(-1, kernels.COLUMNS)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneGrammar:
+    """All that the decoder knows of genes, apart from the rates of error."""
+
+    usage: Usage
+    code: GeneticCode
+    layout: GeneLayout
+    settings: FrameshiftSettings
+    odds: Floats
+
+    @classmethod
+    def of(
+        cls, usage: Usage, code: GeneticCode, layout: GeneLayout, settings: FrameshiftSettings
+    ) -> "GeneGrammar":
+        return cls(usage, code, layout, settings, step_odds(usage, code, layout, settings))
+
+
+@lru_cache(maxsize=12)
+def general_grammar(model: FrameshiftModel, source: Source, code: GeneticCode) -> GeneGrammar:
+    """Return the grammar for sequences of any species."""
+    usage = recoded(model.usages[source], code, model.settings)
+    return GeneGrammar.of(usage, code, model.layout(source), model.settings)

@@ -1,0 +1,1 @@
+"""Scan noisy long reads: judge their rate of errors, and follow their genes through frameshifts."""
