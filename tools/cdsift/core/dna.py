@@ -17,6 +17,8 @@ Strand = Literal["both", "forward"]
 
 WHITE_SPACE = b"\n\r \t"
 NOT_DNA = 0
+GAP = ord("-")
+"""An alignment's gap, which may also be given as ".". Where it is not taken out, it counts as an unknown base."""
 
 
 def _table(sources: bytes, targets: bytes, default: int) -> bytes:
@@ -26,13 +28,13 @@ def _table(sources: bytes, targets: bytes, default: int) -> bytes:
 
 
 _IUPAC = b"ACGTRYKMBVDHSWN"
-# X is a masked base; "." and "-" are uncalled ones.
-_NORMAL = _table(_IUPAC + _IUPAC.lower() + b"UuXx.-", _IUPAC + _IUPAC + b"TTNNNN", NOT_DNA)
+# X is a masked base.
+_NORMAL = _table(_IUPAC + _IUPAC.lower() + b"UuXx.-", _IUPAC + _IUPAC + b"TTNN--", NOT_DNA)
 _CASE_BIT = ord("a") - ord("A")
 _NORMAL_WITH_CASE = bytes(
     ord(chr(letter).lower()) if chr(byte).islower() else letter for byte, letter in enumerate(_NORMAL)
 )
-_COMPLEMENT = _table(_IUPAC, b"TGCAYRMKVBHDSWN", ord("N"))
+_COMPLEMENT = _table(_IUPAC + b"-", b"TGCAYRMKVBHDSWN-", ord("N"))
 _CODES = _table(BASES.encode(), bytes(range(4)), UNKNOWN)
 
 
@@ -61,6 +63,11 @@ def describe_foreign(byte: int) -> str:
 def reverse_complement(letters: bytes) -> bytes:
     """The other strand of normalised letters, read from its own start."""
     return letters.translate(_COMPLEMENT)[::-1]
+
+
+def cut(letters: Bytes, start: int, end: int) -> bytes:
+    """The letters of a span. One that ends past the last goes on from the first, as on a circle."""
+    return (letters.take(range(start, end), mode="wrap") if end > len(letters) else letters[start:end]).tobytes()
 
 
 def encode(letters: Bytes) -> Bytes:
@@ -115,7 +122,9 @@ class Sequences:
         array = letters if isinstance(letters, np.ndarray) else np.frombuffer(letters, np.uint8)
         ends = np.cumsum(lengths, dtype=np.int64)
         if keep_case:
-            return cls(array & ~np.uint8(_CASE_BIT), ends - lengths, ends, array >= ord("a"))
+            is_lower = array >= ord("a")
+            letters = is_lower * np.uint8(_CASE_BIT)
+            return cls(np.subtract(array, letters, out=letters), ends - lengths, ends, is_lower)
         return cls(array, ends - lengths, ends)
 
     @classmethod

@@ -118,7 +118,7 @@ class GeneColumns:
         )
 
     def mirrored(self, is_mirrored: Mask, lengths: Ints) -> "GeneColumns":
-        """Return the genes as they lie once the records that `is_mirrored`, of these lengths, are reverse-complemented."""
+        """Return the genes on the reverse complements of the records that `is_mirrored`, which have `lengths`."""
         genes, ranks = expand(self.segment_counts)
         is_moved = is_mirrored[self.rows][genes]
         opposite = (np.cumsum(self.segment_counts) - 1)[genes] - ranks

@@ -9,7 +9,7 @@ import numpy as np
 from Bio.Data import CodonTable
 
 from cdsift.core import dna
-from cdsift.core.arrays import Bytes, Mask
+from cdsift.core.arrays import Bytes, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.errors import UsageError
 
@@ -78,6 +78,15 @@ class GeneticCode:
     def is_stop(self) -> Mask:
         """By codon index: whether no gene can read through it."""
         return codon_mask(self.codons_of(STOP))
+
+    @cached_property
+    def standard_synonyms(self) -> Ints:
+        """By codon index: the most similar codon that means the same in the standard code, which is mostly itself."""
+
+        def nearest(codon: str, meaning: str) -> str:
+            return max(STANDARD.codons_of(meaning), key=lambda other: sum(map(str.__eq__, codon, other)))
+
+        return np.array([CODONS.index(nearest(*own)) for own in zip(CODONS, self.amino_acids, strict=True)])
 
     def codons_of(self, amino_acid: str) -> tuple[str, ...]:
         """Return the codons that stand for an amino acid, given as its letter."""

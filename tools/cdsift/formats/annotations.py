@@ -98,6 +98,11 @@ class Annotation:
         self._sequence_of_gene: dict[str, str] = {}
         self._read(with_exons)
 
+    @property
+    def sequence_names(self) -> list[str]:
+        """Of the sequences that have rows and have not been popped, in file order."""
+        return list(self._rows)
+
     def pop(self, name: str) -> SequenceAnnotation | None:
         """Return a sequence's features, or None if no row but the one that declares the sequence names it."""
         stored = self._rows.pop(name, None)

@@ -1,0 +1,96 @@
+"""The bundled ORF model: every number on which the choice of a long record's CDS depends."""
+
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from cdsift.core.arrays import Floats, Ints
+
+BUNDLED = Path(__file__).parents[2] / "resources" / "orfs.npz"
+
+
+@dataclass(frozen=True)
+class OrfSettings:
+    """What is chosen and not learned. Lengths are in bases, and scores in nats (natural log odds).
+
+    An ORF's gain is the highest sum of the coding table over any run of its codons.
+    """
+
+    lowest_gc_edge: float = 0.33
+    gc_bin_width: float = 0.07
+    gc_bins: int = 7
+    """The tables have a row for each of these ranges of GC content."""
+
+    shortest_cds: int = 30
+    weakest_gain: float = 4.0
+    long_cds: int = 150
+    """An ORF is a candidate if it has this gain, or is this long from a start codon."""
+    shadow_overlap: float = 0.7
+    shadow_margin: float = 12.0
+    """It is dropped if this share of it lies in another with twice its gain and this much more."""
+    strong_gain: float = 12.0
+    neighbour_reach: int = 4000
+    """The network is told of the ORFs that lie this near, and where those with a strong gain end."""
+    most_gain_lost: float = 25.0
+    """A start is a candidate unless it loses this much of the ORF's gain."""
+
+    agreement_odds: float = 2.0
+    """Added, in the choice of a record's first gene, to the ORF in the frame that was scored."""
+    weakest_further_gene: float = 1.0
+    """A record's other genes need these log odds."""
+    longest_overlap: int = 90
+    """Of two genes. It is also at most half of the shorter."""
+
+    shortest_gap: int = 6
+    """A run of this many N is of unknown length, so the frame is found anew beyond it."""
+    longest_bridged_gap: int = 1000
+    weakest_continuation: float = 0.0
+    """A gene goes on beyond a run of N if an ORF with these log odds is open there."""
+
+
+@dataclass(frozen=True, eq=False)
+class OrfModel:
+    settings: OrfSettings = OrfSettings()
+    tables: dict[str, Floats] = field(default_factory=dict)
+    """Log odds, by name:
+
+    coding: by GC bins, codons and the codons after them: a CDS against DNA out of frame.
+    leader: the same against a 5' UTR.
+    first_codons: by eukaryotes and prokaryotes, and codons: near a start against further in.
+    contexts: by the same two, places around a start codon, and triplets: a true start against a false one.
+    """
+    layers: tuple[Floats, ...] = ()
+    """The network's weights, each with its biases as a last row. It gives a start's rank, and its ORF's log odds."""
+
+    @property
+    def gc_bin_of_percent(self) -> Ints:
+        settings = self.settings
+        edges = settings.lowest_gc_edge + settings.gc_bin_width * np.arange(settings.gc_bins - 1)
+        return np.searchsorted(np.round(100 * edges), np.arange(101), "right")
+
+    def write(self, stream: BinaryIO) -> None:
+        """Write it as named NumPy arrays, which hold data only."""
+        arrays: dict[str, Any] = {f"settings.{name}": value for name, value in vars(self.settings).items()}
+        arrays |= {f"tables.{name}": table.astype(np.float16) for name, table in self.tables.items()}
+        arrays |= {f"layers.{number}": layer for number, layer in enumerate(self.layers)}
+        np.savez(stream, **arrays)
+
+    @classmethod
+    def read(cls, path: Path) -> "OrfModel":
+        with np.load(path) as arrays:
+            settings = {one.name: arrays[f"settings.{one.name}"].item() for one in fields(OrfSettings)}
+            tables = {
+                key.removeprefix("tables."): arrays[key].astype(np.float32)
+                for key in arrays
+                if key.startswith("tables.")
+            }
+            layers = tuple(arrays[key] for key in arrays if key.startswith("layers."))
+        return cls(OrfSettings(**settings), tables, layers)
+
+
+@cache
+def bundled_orf_model() -> OrfModel:
+    return OrfModel.read(BUNDLED)
