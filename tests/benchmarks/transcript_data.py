@@ -66,13 +66,17 @@ def _from_exons(folder):
     """Those whose annotation gives them a 5' UTR."""
     files = folder / "genome.fa.gz", next(folder.glob("annotation.*"))
     coding = {
-        gene.transcript_id: gene.cds(one.letters) for one in read_annotated_genes(*files) for gene in one.genes
+        gene.transcript_id: gene.cds(one.letters)
+        for one in read_annotated_genes(*files)
+        for gene in one.genes
     }
     by_gene = {}
     for transcript in SplicedTranscripts(*files):
         cds = coding.get(transcript.id)
         if cds and (start := transcript.letters.find(cds)) > 0:
-            by_gene.setdefault(transcript.gene_id, []).append(_mrna(transcript.letters, start, start + len(cds)))
+            by_gene.setdefault(transcript.gene_id, []).append(
+                _mrna(transcript.letters, start, start + len(cds))
+            )
     return [mrna for isoforms in by_gene.values() for mrna in isoforms[:_ISOFORMS_A_GENE]]
 
 

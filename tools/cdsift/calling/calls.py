@@ -7,20 +7,27 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from cdsift.calling.cds import place_cds
+from cdsift.calling.cds import coding_stretches, find_cds
+from cdsift.calling.code_choice import CodeChoice
+from cdsift.calling.gaps import without_gaps
 from cdsift.calling.model import FrameModel
+from cdsift.calling.orfs.model import bundled_orf_model
 from cdsift.calling.proteins import proteins_of
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, SequencesLike, with_ids
 from cdsift.core.errors import UsageError
-from cdsift.core.genetic_code import CODONS, STANDARD, GeneticCode
-from cdsift.models.interface import NO_FRAME, POSITIVE, Model, ScoredStrand, Scores, require_model
+from cdsift.core.gene_columns import PARTIAL_NAMES, Blocks, GeneColumns
+from cdsift.core.genetic_code import CODONS, STANDARD, UNKNOWN_CODON, GeneticCode
+from cdsift.models.interface import NO_FRAME, Model, ScoredStrand, Scores, require_model
 from cdsift.models.registry import bundled_model
 from cdsift.models.workspace import Workspace, batches
 
 if TYPE_CHECKING:
     import pandas as pd
 
+AUTO = "auto"
+CodeLike = int | str | GeneticCode
+"""The number of an NCBI table, or AUTO."""
 CODON_NAMES = np.array([*CODONS, ""])
 """By codon index, with no name for an unknown codon."""
 
@@ -44,7 +51,15 @@ class Calls:
     doubtful_stop: NDArray[np.str_] | None = None
     """A stop codon beside the CDS beyond which the frame still looks coding, or "". See `score`."""
     protein: NDArray[np.object_] | None = None
-    """If they were asked for: the protein of each sequence that is called coding, and "" for the others."""
+    """If they were asked for: the main protein of each sequence that is called coding, and "" for the others."""
+    partial: NDArray[np.str_] | None = None
+    """Which ends the main CDS lacks: "none", "start", "stop" or "both"; or "" if there is no CDS."""
+    genes: Ints | None = None
+    """How many CDS each sequence has."""
+    genetic_code: Ints | None = None
+    """The NCBI table by which they were read, or 0 if there are none."""
+    all_genes: NDArray[np.object_] | None = field(default=None, repr=False)
+    """If proteins were asked for: a list for each sequence, with a Gene and its protein for each CDS."""
     index: Any = field(default=None, repr=False)
     """The ids of what was scored: a pandas index, a dictionary's keys, records' ids, or None."""
 
@@ -54,39 +69,87 @@ class Calls:
 
         columns = {name: getattr(self, name) for name in _COLUMNS if getattr(self, name) is not None}
         table = pd.DataFrame(columns, index=self.index)
-        for name in table.columns.intersection(["strand", "doubtful_stop", "protein"]):
+        for name in table.columns.intersection(["strand", "doubtful_stop", "protein", "partial"]):
             table[name] = table[name].mask(columns[name] == "")
         for name in table.columns.intersection(["frame", "start", "end"]):
             table[name] = table[name].astype("Int64").mask(self.frame == NO_FRAME)
+        if self.genetic_code is not None:
+            table["genetic_code"] = table["genetic_code"].astype("Int64").mask(self.genetic_code == 0)
         return table
 
 
-_COLUMNS = [column.name for column in fields(Calls) if column.name != "index"]
+_COLUMNS = [column.name for column in fields(Calls) if column.repr]
+
+
+def _scores(model: Model, workspace: Workspace, strand: ScoredStrand) -> Scores:
+    if strand == "given":
+        return model.score_given_strand(workspace)
+    return model.score(workspace, both_strands=strand == "both")
+
+
+def choose_codes(
+    genetic_code: CodeLike, models: Sequence[Model], first: Sequences, strand: ScoredStrand
+) -> CodeChoice:
+    """Return the stated code; or for AUTO, what the `first` sequences of the input say of the codes in it.
+
+    Raises UsageError if there is no such code.
+    """
+    if genetic_code != AUTO:
+        return CodeChoice(GeneticCode.numbered(genetic_code))
+    model = next((model for model in models if model.finds_stretches), None)
+    if model is None:
+        return CodeChoice()
+    settings = bundled_orf_model().settings
+    sample = first[: settings.sample_records]
+    sample = sample[: max(1, int((np.cumsum(sample.lengths) <= settings.sample_bases).sum()))]
+    ends = np.minimum(sample.ends, sample.starts + settings.sample_bases)
+    bases, _ = without_gaps(Sequences(sample.letters, sample.starts, ends).trimmed())
+    _, coding, scored, gc_shares = coding_stretches(bases, _scores(model, Workspace(bases), strand))
+    return CodeChoice.of_sample(coding, scored, gc_shares)
+
+
+def _with_genes(scores: Scores, genes: GeneColumns, lengths: Ints) -> Scores:
+    """A coding record's strand, frame and stretch become those of its main gene."""
+    assert scores.stretches is not None
+    is_main = genes.is_main
+    rows = genes.rows[is_main]
+    is_reverse = genes.is_reverse[is_main]
+    strand, frame, starts, ends = map(
+        np.copy, (scores.strand, scores.frame, scores.stretches.starts, scores.stretches.ends)
+    )
+    starts[rows] = genes.starts[is_main]
+    ends[rows] = genes.ends[is_main]
+    strand[rows] = np.where(is_reverse, -1, 1)
+    frame[rows] = np.where(is_reverse, lengths[rows] - ends[rows], starts[rows]) % 3
+    stretches = replace(scores.stretches, starts=starts, ends=ends)
+    return replace(scores, strand=strand, frame=frame, stretches=stretches, genes=genes)
+
+
+def _as_given(scores: Scores, blocks: Blocks) -> Scores:
+    """Counts an alignment's gaps in the coordinates again."""
+    assert scores.stretches is not None and scores.genes is not None
+    found = scores.stretches
+    rows = np.flatnonzero(found.ends > found.starts)
+    starts, ends = np.zeros((2, len(found.starts)), np.int64)
+    _, _, starts[rows], ends[rows] = blocks.locate(rows, found.starts[rows], found.ends[rows])
+    return replace(
+        scores, stretches=replace(found, starts=starts, ends=ends), genes=scores.genes.through(blocks)
+    )
 
 
 def score_batch(
-    models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, genetic_code: GeneticCode
+    models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, codes: CodeChoice
 ) -> list[Scores]:
-    """Return each model's scores of one batch. Features that several models need are computed once."""
-    workspace = Workspace(sequences)
+    """Return each model's scores of one batch, with genes if it finds frames. Shared features are computed once."""
+    bases, blocks = without_gaps(sequences)
+    workspace = Workspace(bases)
     results = []
     for model in models:
-        if strand == "given":
-            scores = model.score_given_strand(workspace)
-        else:
-            scores = model.score(workspace, both_strands=strand == "both")
-        if isinstance(model, FrameModel) and (found := scores.stretches):
-            spans = place_cds(
-                sequences,
-                found.starts,
-                found.ends,
-                scores.strand < 0,
-                scores.score > 0,
-                found.gc_shares,
-                model.tables,
-                genetic_code,
-            )
-            scores = replace(scores, spans=spans)
+        scores = _scores(model, workspace, strand)
+        if isinstance(model, FrameModel):
+            genes = find_cds(bases, scores, model.tables, strand == "both", codes)
+            scores = _with_genes(scores, genes, bases.lengths)
+            scores = _as_given(scores, blocks) if blocks else scores
         results.append(scores)
     return results
 
@@ -95,7 +158,37 @@ def require_proteins(model: Model) -> None:
     """Raise UsageError if the model cannot say what to translate."""
     if not model.finds_stretches:
         raise UsageError(
-            "proteins need a model that finds the frame: the bundled one, or one from frame-train"
+            "CDS and proteins need a model that finds the frame: the bundled one, or one from frame-train"
+        )
+
+
+@dataclass(frozen=True)
+class GeneSummary:
+    """What the table says of each record's genes. All but the count is of the main one."""
+
+    counts: Ints
+    partial: Ints
+    """An index into PARTIAL_NAMES, or -1 for a record with no gene."""
+    code_numbers: Ints
+    doubtful_stops: Ints
+
+    @classmethod
+    def of(cls, scores: Scores) -> "GeneSummary":
+        genes = scores.genes
+        assert genes is not None
+        count = len(scores.score)
+        is_main = genes.is_main
+
+        def by_record(values: Ints, otherwise: int) -> Ints:
+            column = np.full(count, otherwise)
+            column[genes.rows[is_main]] = values[is_main]
+            return column
+
+        return cls(
+            np.bincount(genes.rows, minlength=count),
+            by_record(genes.partial, -1),
+            by_record(genes.code_numbers, 0),
+            by_record(genes.doubtful_stops, UNKNOWN_CODON),
         )
 
 
@@ -106,19 +199,33 @@ def _columns(model: Model, scores: Scores) -> dict[str, NDArray[Any]]:
         "strand": np.array(["", "+", "-"])[scores.strand],
         "frame": scores.frame,
     }
-    if scores.spans is not None and scores.probability is not None:
+    if scores.stretches is not None and scores.probability is not None:
+        of_genes = GeneSummary.of(scores)
         columns["probability"] = scores.probability
-        columns["start"] = scores.spans.starts
-        columns["end"] = scores.spans.ends
-        columns["doubtful_stop"] = CODON_NAMES[scores.spans.doubtful_stops]
+        columns["start"] = scores.stretches.starts
+        columns["end"] = scores.stretches.ends
+        columns["doubtful_stop"] = CODON_NAMES[of_genes.doubtful_stops]
+        columns["partial"] = np.array([*PARTIAL_NAMES, ""])[of_genes.partial]
+        columns["genes"] = of_genes.counts
+        columns["genetic_code"] = of_genes.code_numbers
     return columns
+
+
+def _protein_columns(sequences: Sequences, genes: GeneColumns) -> dict[str, NDArray[Any]]:
+    main = np.full(len(sequences), "", object)
+    every = np.fromiter(([] for _ in range(len(sequences))), object, len(sequences))
+    texts = np.array(proteins_of(sequences, genes).texts(), object)
+    main[genes.rows[genes.is_main]] = texts[genes.is_main]
+    for row, gene, text in zip(genes.rows.tolist(), genes.genes(), texts, strict=True):
+        every[row].append((gene, text))
+    return {"protein": main, "all_genes": every}
 
 
 def score(
     sequences: SequencesLike,
     model: Model | None = None,
     strand: ScoredStrand = "both",
-    genetic_code: int | GeneticCode = STANDARD.number,
+    genetic_code: CodeLike = AUTO,
     proteins: bool = False,
 ) -> Calls:
     """Score sequences as coding or non-coding, as `coding-score` does.
@@ -128,8 +235,9 @@ def score(
         model: From `load_model`, or the `.model` of a training result. The default is the bundled one.
         strand: "both"; "forward", for stranded data, where a gene on the other strand counts against a sequence;
             or "given", which ignores the other strand.
-        genetic_code: The number of an NCBI table. It decides where a CDS starts and ends and how it is
-            translated, and changes no score. Many of one `doubtful_stop` are a sign that it is the wrong one.
+        genetic_code: The number of an NCBI table, or "auto" to infer each sequence's. It decides where a CDS starts
+            and ends and how it is translated, and changes no score. Many of one `doubtful_stop` are a sign that
+            it is the wrong one.
         proteins: Whether to translate the sequences that are called coding.
 
     Returns:
@@ -141,20 +249,19 @@ def score(
     """
     model = model or bundled_model()
     require_model(model)
-    code = GeneticCode.numbered(genetic_code)
     if strand not in get_args(ScoredStrand):
         raise UsageError(f"the strand must be both, forward or given, not {strand!r}")
     if proteins:
         require_proteins(model)
     given, ids = with_ids(sequences)
+    codes = choose_codes(genetic_code, [model], given, strand)
     parts = []
     for batch in batches(given, model.width):
-        (scores,) = score_batch([model], batch, strand, code)
+        (scores,) = score_batch([model], batch, strand, codes)
         columns = _columns(model, scores)
         if proteins:
-            called = np.flatnonzero(scores.call == POSITIVE)
-            columns["protein"] = np.full(len(batch), "", object)
-            columns["protein"][called] = proteins_of(batch, scores, called, code)
+            assert scores.genes is not None
+            columns |= _protein_columns(batch, scores.genes)
         parts.append(columns)
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     return Calls(**joined, index=ids)
@@ -177,6 +284,6 @@ def translate(sequences: SequencesLike, genetic_code: int | GeneticCode = STANDA
         InputError: If a sequence holds anything but nucleotides.
         UsageError: If the genetic code is unknown.
     """
-    given = Sequences.of(sequences)
+    given, _ = without_gaps(Sequences.of(sequences))
     whole_codons = Sequences(given.letters, given.starts, given.ends - given.lengths % 3)
     return GeneticCode.numbered(genetic_code).translate_all(whole_codons)

@@ -1,16 +1,25 @@
-"""Place a CDS around each coding stretch. Only the user's genetic code has a say here."""
+"""Find the CDS of the records that a model calls coding. The genetic code has a say only from here on.
 
+A read's CDS is placed in the frame that was scored. A longer record's are chosen from all its ORFs, in `orfs`.
+"""
+
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from cdsift.calling import cds_kernels
+from cdsift.calling.code_choice import CodeChoice
 from cdsift.calling.constants import GC_BINS
+from cdsift.calling.gaps import between_unknown_runs
+from cdsift.calling.orfs.finder import find_genes
+from cdsift.calling.orfs.model import OrfSettings, bundled_orf_model
 from cdsift.calling.tables import Tables
-from cdsift.core.arrays import Floats, Ints, Mask
+from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
-from cdsift.core.genetic_code import UNKNOWN_CODON, GeneticCode, codon_mask
-from cdsift.models.interface import CodingSpans
+from cdsift.core.gene_columns import GeneColumns
+from cdsift.core.genetic_code import BACTERIAL, STANDARD, UNKNOWN_CODON, GeneticCode, codon_mask
+from cdsift.models.interface import POSITIVE, Scores
 
 
 @lru_cache(maxsize=8)
@@ -32,35 +41,17 @@ def _start_costs(tables: Tables, code: GeneticCode) -> Floats:
     return np.where(code.is_start, costs, np.inf)
 
 
-def place_cds(
-    sequences: Sequences,
-    starts: Ints,
-    ends: Ints,
-    is_reverse: Mask,
-    is_coding: Mask,
-    gc_shares: Floats,
-    tables: Tables,
-    code: GeneticCode,
-) -> CodingSpans:
-    """Return the CDS of each sequence that `is_coding`, and the stretch of each other one as it is.
-
-    `starts` and `ends` are offsets of a run of whole codons in each sequence. The run is cut at the code's stop
-    codons, and its best part is extended to the next stop and begun at the likeliest start codon.
-    """
+def _in_scored_frames(
+    sequences: Sequences, scored: GeneColumns, gc_shares: Floats, tables: Tables, code: GeneticCode
+) -> GeneColumns:
+    """Cuts each stretch at the code's stop codons, extends its best part to the next, and finds its start codon."""
     search = tables.constants.cds_search
-    spans = CodingSpans(
-        starts=starts.astype(np.int64),
-        ends=ends.astype(np.int64),
-        has_start=np.zeros(len(sequences), bool),
-        has_stop=np.zeros(len(sequences), bool),
-        doubtful_stops=np.full(len(sequences), UNKNOWN_CODON, np.uint8),
-    )
+    genes = GeneColumns.of_spans(scored.starts, scored.ends, scored.is_reverse, scored.scores, code)
     cds_kernels.place_cds(
         sequences.letters,
         sequences.starts,
         sequences.lengths,
-        np.flatnonzero(is_coding),
-        is_reverse,
+        genes.is_reverse,
         tables.gc_bin_of_percent[(100 * gc_shares).astype(np.int64)],
         _gains(tables),
         code.is_stop,
@@ -69,10 +60,79 @@ def place_cds(
         search.no_start_cost_nats,
         search.doubtful_stop_nats,
         tables.constants.stretch_search.longest_whole_record,
-        spans.starts,
-        spans.ends,
-        spans.has_start,
-        spans.has_stop,
-        spans.doubtful_stops,
+        genes.segment_starts,
+        genes.segment_ends,
+        genes.has_start,
+        genes.has_stop,
+        genes.doubtful_stops,
     )
-    return spans
+    return genes
+
+
+def _packed_rows(genes: GeneColumns, settings: OrfSettings) -> Ints:
+    """The records whose genes lie as close together as a prokaryote's."""
+    if not len(genes):
+        return genes.rows
+    firsts = np.flatnonzero(genes.is_main)
+    starts = genes.starts
+    ends = genes.ends
+    extents = np.maximum.reduceat(ends, firsts) - np.minimum.reduceat(starts, firsts)
+    is_packed = np.add.reduceat(ends - starts, firsts) >= settings.packed_share * extents
+    return genes.rows[
+        firsts[is_packed & (np.diff(firsts, append=len(genes)) >= settings.fewest_packed_genes)]
+    ]
+
+
+def _ranked_genes(
+    sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, is_stated: bool
+) -> GeneColumns:
+    """The genes that the ORF model finds, or for a record where it finds none, the one that was `placed`."""
+    model = bundled_orf_model()
+    genes = find_genes(sequences, placed, both_strands, code, model)
+    if code == STANDARD and not is_stated and len(rows := _packed_rows(genes, model.settings)):
+        again = find_genes(sequences[rows], placed[rows], both_strands, BACTERIAL, model)
+        genes = genes.replaced_by(again.in_rows(rows))
+    own = placed[genes.rows]
+    shares_an_end = (genes.is_reverse == own.is_reverse) & (
+        (genes.starts == own.starts) | (genes.ends == own.ends)
+    )
+    return placed.replaced_by(
+        replace(
+            genes,
+            scores=np.where(genes.is_main, own.scores, genes.scores),
+            doubtful_stops=np.where(shares_an_end, own.doubtful_stops, genes.doubtful_stops),
+        )
+    )
+
+
+def coding_stretches(sequences: Sequences, scores: Scores) -> tuple[Ints, Sequences, GeneColumns, Floats]:
+    """Return the rows that are called coding; and their sequences, scored stretches and shares of GC."""
+    assert scores.stretches is not None
+    found = scores.stretches
+    rows = np.flatnonzero(scores.call == POSITIVE)
+    scored = GeneColumns.of_spans(
+        found.starts[rows], found.ends[rows], scores.strand[rows] < 0, scores.score[rows]
+    )
+    return rows, sequences[rows], scored, found.gc_shares[rows]
+
+
+def find_cds(
+    sequences: Sequences, scores: Scores, tables: Tables, both_strands: bool, codes: CodeChoice
+) -> GeneColumns:
+    """Return one gene or more for each sequence that is called coding. The main one has the sequence's score."""
+    rows, coding, scored, gc_shares = coding_stretches(sequences, scores)
+    is_ranked = coding.lengths > tables.constants.stretch_search.longest_whole_record
+    row_of_piece, _ = between_unknown_runs(coding, bundled_orf_model().settings.shortest_gap)
+    is_ranked |= np.bincount(row_of_piece, minlength=len(rows)) > 1
+    numbers = codes.numbers(coding, scored, gc_shares)
+    parts = [scored[rows[:0]]]
+    for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        code = GeneticCode.numbered(number)
+        own = np.flatnonzero(numbers == number)
+        genes = _in_scored_frames(coding[own], scored[own], gc_shares[own], tables, code)
+        if len(long := np.flatnonzero(is_ranked[own])):
+            placed = replace(genes[long], rows=np.arange(len(long)))
+            ranked = _ranked_genes(coding[own[long]], placed, both_strands, code, bool(codes.stated))
+            genes = genes.replaced_by(ranked.in_rows(long))
+        parts.append(genes.in_rows(rows[own]))
+    return GeneColumns.merged(parts)

@@ -32,5 +32,7 @@ def between_unknown_runs(sequences: Sequences, shortest_run: int) -> tuple[Ints,
     """Return the pieces that are left when such runs of N are cut out, after the row of each."""
     most = len(sequences) + sequences.lengths.sum() // shortest_run
     rows, starts, ends = np.empty((3, most), np.int64)
-    count = gap_kernels.list_pieces(sequences.letters, sequences.starts, sequences.ends, shortest_run, rows, starts, ends)
+    count = gap_kernels.list_pieces(
+        sequences.letters, sequences.starts, sequences.ends, shortest_run, rows, starts, ends
+    )
     return rows[:count], Sequences(sequences.letters, starts[:count], ends[:count])

@@ -1,27 +1,39 @@
 """coding-score: read records, score them as `calls.score` does, and write the table and the extracts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from cdsift.calling.calls import CODON_NAMES, require_proteins, score_batch
-from cdsift.calling.proteins import proteins_of
+from cdsift.calling.calls import AUTO, CodeLike, GeneSummary, choose_codes, require_proteins, score_batch
+from cdsift.calling.code_choice import INFERRED, CodeChoice
+from cdsift.calling.gff import format_gff3
+from cdsift.calling.proteins import coding_sequences_of, format_fasta, proteins_of
+from cdsift.calling.transcript_records import TranscriptRecords, in_batches
 from cdsift.core.errors import UsageError
-from cdsift.core.genetic_code import CODONS, STANDARD, GeneticCode
+from cdsift.core.gene_columns import PARTIAL_NAMES
+from cdsift.core.genetic_code import BACTERIAL, CODONS, TABLE_NUMBERS, GeneticCode
 from cdsift.core.wording import counted, listed
+from cdsift.datasets.spliced_transcripts import SplicedTranscripts
+from cdsift.formats.genes import GFF3_HEADER
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.outputs import Outputs
 from cdsift.formats.records import Records
+from cdsift.formats.sequences import read_genome_batches, read_records
 from cdsift.formats.table_writer import MISSING, Cells, choice_cells, number_cells, text_cells
 from cdsift.models.interface import POSITIVE, SCORE_DECIMALS, Model, ScoredStrand, Scores
 from cdsift.models.record_tables import RECORDS, Description, write_record_table
 from cdsift.models.registry import BUNDLED, load_model
+from cdsift.models.workspace import batch_size
 
 _SUSPICIOUS_SHARE = 0.05
 """If more of the coding records than this have one doubtful stop codon, the summary questions the genetic code."""
 _DOUBTFUL = "doubtful stop "
+_CODE = "genetic code "
+_GENES = "all genes"
+_CODE_CELLS = [MISSING, *map(str, range(1, max(TABLE_NUMBERS) + 1))]
 
 
 def _fasta(headers: Iterable[str], texts: Iterable[str]) -> bytes:
@@ -33,43 +45,34 @@ def _coding_fasta(records: Records, scores: Scores) -> bytes:
     return _fasta([records.headers[row] for row in rows.tolist()], records.sequences[rows].texts())
 
 
-def _protein_fasta(records: Records, scores: Scores, code: GeneticCode) -> bytes:
-    assert scores.spans is not None
-    rows = np.flatnonzero(scores.call == POSITIVE)
-    ids = records.ids
-    remarks = [f" doubtful_stop={codon}" if codon else "" for codon in CODON_NAMES.tolist()]
-    headers = [
-        f"{ids[row]} start={start + 1} end={end} strand={'+' if strand > 0 else '-'}{remarks[doubtful_stop]}"
-        for row, start, end, strand, doubtful_stop in zip(
-            rows.tolist(),
-            scores.spans.starts[rows].tolist(),
-            scores.spans.ends[rows].tolist(),
-            scores.strand[rows].tolist(),
-            scores.spans.doubtful_stops[rows].tolist(),
-            strict=True,
-        )
-    ]
-    return _fasta(headers, proteins_of(records.sequences, scores, rows, code))
-
-
 @dataclass(frozen=True)
 class Extracts:
-    """FASTA files of the records that are called coding."""
+    """Files of the records that are called coding, and of their genes."""
 
     records: PathLike | None = None
     proteins: PathLike | None = None
+    cds: PathLike | None = None
+    gff: PathLike | None = None
 
     @property
     def paths(self) -> list[PathLike]:
-        return [path for path in (self.records, self.proteins) if path]
+        """The GFF3 comes last."""
+        return [path for path in (self.records, self.proteins, self.cds, self.gff) if path]
 
-    def contents(self, records: Records, scores: Scores, code: GeneticCode) -> list[bytes]:
+    @property
+    def needs_genes(self) -> bool:
+        return bool(self.proteins or self.cds or self.gff)
+
+    def contents(self, records: Records, scores: Scores) -> list[bytes]:
         """Return what one batch adds to each of `paths`."""
-        contents = []
-        if self.records:
-            contents.append(_coding_fasta(records, scores))
-        if self.proteins:
-            contents.append(_protein_fasta(records, scores, code))
+        contents = [_coding_fasta(records, scores)] if self.records else []
+        if (genes := scores.genes) is not None:
+            if self.proteins:
+                contents.append(format_fasta(records, genes, proteins_of(records.sequences, genes)))
+            if self.cds:
+                contents.append(format_fasta(records, genes, coding_sequences_of(records.sequences, genes)))
+            if self.gff:
+                contents.append(format_gff3(records, genes))
         return contents
 
 
@@ -109,44 +112,91 @@ def _cells(models: Sequence[Model], results: Sequence[Scores], scores_only: bool
             choice_cells(scores.strand, [MISSING, "+", "-"]),
             choice_cells(scores.frame, ["0", "1", "2", MISSING]),
         ]
-        if scores.spans is not None and scores.probability is not None:
+        if scores.stretches is not None and scores.probability is not None:
             is_scored = ~np.isnan(scores.score)
             cells += [
                 number_cells(scores.probability, SCORE_DECIMALS),
-                number_cells(np.where(is_scored, scores.spans.starts + 1, np.nan)),
-                number_cells(np.where(is_scored, scores.spans.ends, np.nan)),
+                number_cells(np.where(is_scored, scores.stretches.starts + 1, np.nan)),
+                number_cells(np.where(is_scored, scores.stretches.ends, np.nan)),
             ]
     return cells
 
 
+def _gene_column_names(models: Sequence[Model]) -> list[str]:
+    return [
+        name if len(models) == 1 else f"{name}:{title}"
+        for model, title in zip(models, _distinct_titles(models), strict=True)
+        if model.finds_stretches
+        for name in ("partial", "genes", "genetic_code")
+    ]
+
+
+def _gene_cells(results: Sequence[Scores]) -> list[Cells]:
+    cells = []
+    for of_genes in (GeneSummary.of(scores) for scores in results if scores.genes is not None):
+        cells += [
+            choice_cells(of_genes.partial, [*PARTIAL_NAMES, MISSING]),
+            number_cells(of_genes.counts),
+            choice_cells(of_genes.code_numbers, _CODE_CELLS),
+        ]
+    return cells
+
+
 def _count(model: Model, scores: Scores) -> Counter[str]:
-    """Each call, and each doubtful stop codon."""
+    """Each call, the genes, and the records of each genetic code and of each doubtful stop codon."""
     counts: Counter[str] = Counter()
     for name, count in zip(model.call_names, np.bincount(scores.call, minlength=3).tolist(), strict=True):
         counts[name] += count
-    if scores.spans is not None:
-        by_codon = np.bincount(
-            scores.spans.doubtful_stops[scores.call == POSITIVE], minlength=len(CODON_NAMES)
-        )
-        counts.update({_DOUBTFUL + codon: int(by_codon[index]) for index, codon in enumerate(CODONS)})
+    if (genes := scores.genes) is not None:
+        is_main = genes.is_main
+        counts[_GENES] = len(genes)
+        by_codon = np.bincount(genes.doubtful_stops[is_main], minlength=len(CODONS)).tolist()
+        counts.update({_DOUBTFUL + codon: count for codon, count in zip(CODONS, by_codon, strict=False)})
+        by_code = np.bincount(genes.code_numbers[is_main]).tolist()
+        counts.update({f"{_CODE}{number}": count for number, count in enumerate(by_code)})
     return counts
 
 
-def _summary(models: Sequence[Model], counts: Counter[str], code: GeneticCode) -> str:
+def _code_remarks(counts: Counter[str], coding: int, stated: GeneticCode | None) -> str:
+    """What was inferred of the genetic code, and what speaks against the one that was used."""
+    remarks = ""
+    inferred = {code: count for code in (*INFERRED, BACTERIAL) if (count := counts[f"{_CODE}{code.number}"])}
+    if inferred and not stated:
+        uses = ", ".join(f"{code.number} for {count:,}" for code, count in inferred.items())
+        remarks += f"; inferred genetic code {uses}"
+        if INFERRED[0] in inferred:
+            remarks += (
+                " (4 stands for any code in which TGA is no stop; for mitochondria give --genetic-code)"
+            )
+    codon = max(CODONS, key=lambda codon: counts[_DOUBTFUL + codon])
+    doubtful = counts[_DOUBTFUL + codon]
+    if doubtful > _SUSPICIOUS_SHARE * coding:
+        advice = f"--genetic-code {stated.number} is wrong" if stated else "give its --genetic-code"
+        remarks += (
+            f"; in {doubtful:,} the CDS is cut at a {codon} beyond which the frame still looks coding"
+            f" (if {codon} is no stop in this organism, {advice})"
+        )
+    return remarks
+
+
+def _summary(models: Sequence[Model], counts: Counter[str], stated: GeneticCode | None) -> str:
     summary = f"scored {counted(counts[RECORDS], 'sequence')}"
     if len(models) > 1:
         return f"{summary} with {len(models)} models"
     calls = Counter({name: counts[name] for name in models[0].call_names if counts[name]})
     if calls:
         summary += f": {listed(calls)}"
-    codon = max(CODONS, key=lambda codon: counts[_DOUBTFUL + codon])
-    doubtful = counts[_DOUBTFUL + codon]
-    if doubtful > _SUSPICIOUS_SHARE * counts[models[0].call_names[POSITIVE]]:
-        summary += (
-            f"; in {doubtful:,} the CDS is cut at a {codon} beyond which the frame still looks coding"
-            f" (if {codon} is no stop in this organism, --genetic-code {code.number} is wrong)"
-        )
-    return summary
+    coding = counts[models[0].call_names[POSITIVE]]
+    if counts[_GENES] > coding:
+        summary += f"; {counts[_GENES]:,} CDS in all"
+    return summary + _code_remarks(counts, coding, stated)
+
+
+def _strand_of(records: Records, strand: ScoredStrand) -> ScoredStrand:
+    """A transcript's strand is known if, and only if, its annotation gives one."""
+    if not isinstance(records, TranscriptRecords) or (records.is_stranded and strand == "given"):
+        return strand
+    return "forward" if records.is_stranded else "both"
 
 
 def write_scores(
@@ -157,29 +207,57 @@ def write_scores(
     scores_only: bool = False,
     threads: int = 1,
     extracts: Extracts = Extracts(),
-    genetic_code: int = STANDARD.number,
+    genetic_code: CodeLike = AUTO,
+    transcripts: PathLike | None = None,
 ) -> str:
     """Write a table with a row for each record of the file `sequences`, and return a one-line summary.
 
+    With `transcripts`, a GTF or GFF3 file, `sequences` is its genome, and the records are spliced from that.
     With no `model_paths`, the bundled model is used. Raises InputError for a damaged input or model, and
     UsageError for an unknown genetic code or for extracts that the models cannot give.
     """
-    code = GeneticCode.numbered(genetic_code)
+    stated = None if genetic_code == AUTO else GeneticCode.numbered(genetic_code)
     models = [load_model(path) for path in model_paths or [BUNDLED]]
     if extracts.paths and len(models) > 1:
-        raise UsageError("--coding-fasta and --proteins need a single model")
-    if extracts.proteins:
+        raise UsageError("--coding-fasta, --proteins, --cds and --gff need a single model")
+    if extracts.needs_genes:
         require_proteins(models[0])
+    codes = CodeChoice(stated)
+
+    def with_codes_chosen(batches: Iterator[Records]) -> Iterator[Records]:
+        nonlocal codes
+        for first in islice(batches, 1):
+            codes = choose_codes(genetic_code, models, first.sequences, _strand_of(first, strand))
+            yield first
+            del first  # which may be a chromosome
+        yield from batches
 
     def describe(records: Records) -> Description:
-        results = score_batch(models, records.sequences, strand, code)
-        cells = _cells(models, results, scores_only)
-        return Description(cells, _count(models[0], results[0]), extracts.contents(records, results[0], code))
+        results = score_batch(models, records.sequences, _strand_of(records, strand), codes)
+        return Description(
+            _cells(models, results, scores_only),
+            _count(models[0], results[0]),
+            extracts.contents(records, results[0]),
+            [] if scores_only else _gene_cells(results),
+        )
 
     names = _column_names(models, scores_only)
+    last_names = [] if scores_only else _gene_column_names(models)
     width = 2 * max(model.width for model in models) + 4 * len(names)  # for both strands, and the cells
     title = models[0].title if len(models) == 1 else None
-    with Outputs([sequences, *model_paths]) as outputs:
+    with Outputs([sequences, *model_paths, *filter(None, [transcripts])]) as outputs:
         streams = [outputs.open(path) for path in (output, *extracts.paths)]
-        counts = write_record_table(sequences, streams, names, describe, width, threads, title)
-    return _summary(models, counts, code)
+        if extracts.gff:
+            streams[-1].write(GFF3_HEADER)
+        spliced = SplicedTranscripts(sequences, transcripts) if transcripts else None
+        if spliced:
+            batches = in_batches(spliced, batch_size(width))
+        else:  # coordinates need names that are unique
+            batches = read_genome_batches(sequences) if extracts.gff else read_records(sequences)
+        counts = write_record_table(
+            with_codes_chosen(batches), streams, names, describe, width, threads, title, last_names=last_names
+        )
+    summary = _summary(models, counts, stated)
+    for reason, count in spliced.left_out.items() if spliced else ():
+        summary += f"; left out {counted(count, 'transcript')} {reason}"
+    return summary

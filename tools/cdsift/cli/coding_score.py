@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
+from cdsift.calling.calls import AUTO
 from cdsift.calling.scoring import Extracts, write_scores
 from cdsift.cli import options
 from cdsift.cli.tool import tool
-from cdsift.core.genetic_code import STANDARD
 from cdsift.models.interface import ScoredStrand
 
 
@@ -14,6 +14,7 @@ from cdsift.models.interface import ScoredStrand
     "coding-score",
     "coding-score reads.fastq.gz -o calls.tsv",
     "coding-score transcripts.fa -o calls.tsv --proteins proteins.faa",
+    "coding-score genome.fa --transcripts stringtie.gtf -o calls.tsv --gff genes.gff3",
     "coding-score fragments.fa -o scores.tsv --model mine.json",
 )
 def app(
@@ -36,14 +37,25 @@ def app(
         Path | None, typer.Option(metavar="FILE", help="Also write the records called coding.")
     ] = None,
     proteins: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write their proteins.")] = None,
-    genetic_code: Annotated[
-        int,
+    cds: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write their coding sequences.")
+    ] = None,
+    gff: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write their genes, as GFF3.")] = None,
+    transcripts: Annotated[
+        Path | None,
         typer.Option(
-            metavar="N",
-            help="The NCBI table by which a CDS starts, stops and is translated: 11 for bacteria and archaea,"
-            " 4 for Mycoplasma. It changes no score.",
+            metavar="FILE",
+            help="Score the transcripts of this GTF or GFF3 file. SEQUENCES is then its genome, to which --gff refers.",
         ),
-    ] = STANDARD.number,
+    ] = None,
+    genetic_code: Annotated[
+        str,
+        typer.Option(
+            metavar="auto|N",
+            help="The NCBI table by which a CDS starts, stops and is translated: 11 for bacteria and archaea,"
+            " 4 for Mycoplasma, 2 for vertebrates' mitochondria. It changes no score.",
+        ),
+    ] = AUTO,
     scores_only: Annotated[
         bool,
         typer.Option("--scores-only", help="Write only the scores, which keeps many models' table small."),
@@ -58,6 +70,7 @@ def app(
         strand,
         scores_only,
         threads,
-        Extracts(coding_fasta, proteins),
+        Extracts(coding_fasta, proteins, cds, gff),
         genetic_code,
+        transcripts,
     )

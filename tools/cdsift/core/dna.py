@@ -67,7 +67,9 @@ def reverse_complement(letters: bytes) -> bytes:
 
 def cut(letters: Bytes, start: int, end: int) -> bytes:
     """The letters of a span. One that ends past the last goes on from the first, as on a circle."""
-    return (letters.take(range(start, end), mode="wrap") if end > len(letters) else letters[start:end]).tobytes()
+    return (
+        letters.take(range(start, end), mode="wrap") if end > len(letters) else letters[start:end]
+    ).tobytes()
 
 
 def encode(letters: Bytes) -> Bytes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cdsift.core.arrays import Bytes, Floats, Ints, Mask, expand
 from cdsift.core.gene import Gene
-from cdsift.core.genetic_code import GeneticCode
+from cdsift.core.genetic_code import STANDARD, UNKNOWN_CODON, GeneticCode
 
 PARTIAL_NAMES = ("none", "start", "stop", "both")
 """The values of `Gene.partial`."""
@@ -54,10 +54,32 @@ class GeneColumns:
     code_numbers: Ints
     doubtful_stops: Bytes
     """The index of a stop codon beside the gene beyond which the frame still looks coding, or UNKNOWN_CODON."""
+    corrections: Ints
+    """As in Gene."""
     segment_counts: Ints
     segment_starts: Ints
     segment_ends: Ints
     """Offsets on the record: the first gene's segments from left to right, then the second's, and so on."""
+
+    @classmethod
+    def of_spans(
+        cls, starts: Ints, ends: Ints, is_reverse: Mask, scores: Floats, code: GeneticCode = STANDARD
+    ) -> "GeneColumns":
+        """Return one gene for each record, in one segment, and partial at both ends."""
+        count = len(starts)
+        return cls(
+            rows=np.arange(count),
+            is_reverse=is_reverse,
+            has_start=np.zeros(count, bool),
+            has_stop=np.zeros(count, bool),
+            scores=scores,
+            code_numbers=np.full(count, code.number),
+            doubtful_stops=np.full(count, UNKNOWN_CODON, np.uint8),
+            corrections=np.zeros(count, np.int64),
+            segment_counts=np.ones(count, np.int64),
+            segment_starts=starts.astype(np.int64),
+            segment_ends=ends.astype(np.int64),
+        )
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -90,8 +112,10 @@ class GeneColumns:
         return 3 - self.has_start - 2 * self.has_stop
 
     def __getitem__(self, chosen: Ints | Mask) -> "GeneColumns":
-        owners, ranks = expand(self.segment_counts[chosen])
-        segments = self.first_segments[chosen][owners] + ranks
+        segments = chosen
+        if len(self.segment_starts) > len(self):
+            owners, ranks = expand(self.segment_counts[chosen])
+            segments = self.first_segments[chosen][owners] + ranks
         *by_gene, starts, ends = vars(self).values()
         return GeneColumns(*[*(column[chosen] for column in by_gene), starts[segments], ends[segments]])
 
@@ -103,6 +127,14 @@ class GeneColumns:
             return (filled or parts)[0]
         joined = cls(*(np.concatenate([getattr(part, one.name) for part in filled]) for one in fields(cls)))
         return joined[np.argsort(joined.rows, kind="stable")]
+
+    def replaced_by(self, others: "GeneColumns") -> "GeneColumns":
+        """Return `others`, and these genes in the records where those have none."""
+        return self.merged([self[~np.isin(self.rows, others.rows)], others])
+
+    def in_rows(self, rows: Ints) -> "GeneColumns":
+        """Return genes that were found in the records `rows` of a batch, numbered by that batch."""
+        return replace(self, rows=rows[self.rows])
 
     def through(self, blocks: Blocks) -> "GeneColumns":
         """Return the genes on the sequences that the records were joined from, with a segment for each block."""
@@ -141,6 +173,7 @@ class GeneColumns:
             self.has_start,
             self.has_stop,
             self.scores,
+            self.corrections,
         )
         return [
             Gene(
@@ -150,8 +183,9 @@ class GeneColumns:
                 has_start=has_start,
                 has_stop=has_stop,
                 score=score,
+                corrections=corrections,
             )
-            for count, is_reverse, number, has_start, has_stop, score in zip(
+            for count, is_reverse, number, has_start, has_stop, score, corrections in zip(
                 *(column.tolist() for column in columns), strict=True
             )
         ]

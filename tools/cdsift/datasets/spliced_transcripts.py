@@ -66,7 +66,9 @@ class SplicedTranscripts:
             del letters  # before the next chromosome is read
         self._count_unmatched(is_matched, first_names)
 
-    def _spliced(self, transcripts: list[Transcript], chromosome: Chromosome, letters: Bytes) -> Iterator[SplicedTranscript]:
+    def _spliced(
+        self, transcripts: list[Transcript], chromosome: Chromosome, letters: Bytes
+    ) -> Iterator[SplicedTranscript]:
         by_gene: dict[str, list[SplicedTranscript]] = {}
         for transcript in transcripts:
             rows = transcript.exons + transcript.cds + transcript.stop_codons
@@ -105,6 +107,8 @@ class SplicedTranscripts:
                 self._annotation.path,
             )
         if not is_matched:
-            raise InputError("the annotation has no exon or CDS row, so it has no transcripts", self._annotation.path)
+            raise InputError(
+                "the annotation has no exon or CDS row, so it has no transcripts", self._annotation.path
+            )
         if unmatched:
             self.left_out[f"on sequences that are not in the genome ({names})"] = sum(unmatched.values())

@@ -26,14 +26,20 @@ class SequenceGenes:
     letters: Bytes
     genes: list[Gene]
     is_circular: bool = False
+    given_ids: list[str] | None = None
+    """Of the mRNAs, in place of those names. Then the genes may come in any order, and each is named ID.gene."""
 
     @cached_property
     def gene_ids(self) -> list[str]:
+        if self.given_ids:
+            return [f"{mrna_id}.gene" for mrna_id in self.transcript_ids]
         name = escape_name(self.name)
         return [f"{name}.g{number}" for number in range(1, len(self.genes) + 1)]
 
     @cached_property
     def transcript_ids(self) -> list[str]:
+        if self.given_ids:
+            return list(map(escape_name, self.given_ids))
         return [f"{gene_id}.t1" for gene_id in self.gene_ids]
 
     @cached_property
@@ -51,24 +57,68 @@ def _partial_attributes(gene: Gene) -> str:
     return f";partial=true{left}{right}"
 
 
+def format_region(name: str, length: int, is_circular: bool) -> str:
+    """Return the GFF3 lines that declare a sequence."""
+    name = escape_name(name)
+    circle = f"{name}\tcdsift\tregion\t1\t{length}\t.\t+\t.\tID={name}.region;Is_circular=true\n"
+    return f"##sequence-region {name} 1 {length}\n{circle if is_circular else ''}"
+
+
+def _corrections(gene: Gene, separator: str) -> str:
+    return f"{separator}corrections={gene.corrections}" if gene.corrections else ""
+
+
+def _cds_rows(name: str, gene: Gene, mrna_id: str) -> Iterator[str]:
+    attributes = f"ID={mrna_id}.cds;Parent={mrna_id};transl_table={gene.genetic_code.number}"
+    attributes += _partial_attributes(gene)
+    if gene.corrections:
+        attributes += ";exception=low-quality sequence region"  # NCBI's words
+    columns = f"{gene.score:.2f}\t{gene.strand}"
+    for (start, end), phase in zip(gene.segments, gene.phases(), strict=True):
+        yield f"{name}\tcdsift\tCDS\t{start + 1}\t{end}\t{columns}\t{phase}\t{attributes}\n"
+
+
 def _gff3_rows(sequence: SequenceGenes) -> Iterator[str]:
     name = escape_name(sequence.name)
-    length = len(sequence.letters)
-    yield f"##sequence-region {name} 1 {length}\n"
-    if sequence.is_circular:
-        yield f"{name}\tcdsift\tregion\t1\t{length}\t.\t+\t.\tID={name}.region;Is_circular=true\n"
+    yield format_region(sequence.name, len(sequence.letters), sequence.is_circular)
     for gene, gene_id, mrna_id in zip(
         sequence.genes, sequence.gene_ids, sequence.transcript_ids, strict=True
     ):
-        partial = _partial_attributes(gene)
-        columns = f"{gene.score:.2f}\t{gene.strand}"
-        place = f"{gene.start + 1}\t{gene.end}\t{columns}"
-        notes = f"confidence={gene.confidence:.3f}{partial}"
+        place = f"{gene.start + 1}\t{gene.end}\t{gene.score:.2f}\t{gene.strand}"
+        notes = f"confidence={gene.confidence:.3f}{_partial_attributes(gene)}"
         yield f"{name}\tcdsift\tgene\t{place}\t.\tID={gene_id};{notes}\n"
-        yield f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}\n"
-        attributes = f"ID={mrna_id}.cds;Parent={mrna_id};transl_table={gene.genetic_code.number}{partial}"
-        for (start, end), phase in zip(gene.segments, gene.phases(), strict=True):
-            yield f"{name}\tcdsift\tCDS\t{start + 1}\t{end}\t{columns}\t{phase}\t{attributes}\n"
+        yield f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}{_corrections(gene, ';')}\n"
+        yield from _cds_rows(name, gene, mrna_id)
+
+
+@dataclass(frozen=True)
+class Isoform:
+    """An mRNA whose exons are known, on its chromosome."""
+
+    id: str
+    exons: Sequence[tuple[int, int]]
+    cds: Gene
+
+
+def format_isoforms(chromosome: str, gene_id: str, isoforms: Sequence[Isoform]) -> str:
+    """Return the GFF3 rows of one gene, with mRNA, exon and CDS rows for each of its isoforms."""
+    name = escape_name(chromosome)
+    gene_id = escape_name(gene_id)
+    strands = {isoform.cds.strand for isoform in isoforms}
+    first = min(isoform.exons[0][0] for isoform in isoforms)
+    last = max(isoform.exons[-1][1] for isoform in isoforms)
+    strand = strands.pop() if len(strands) == 1 else "."
+    rows = [f"{name}\tcdsift\tgene\t{first + 1}\t{last}\t.\t{strand}\t.\tID={gene_id}\n"]
+    for isoform in isoforms:
+        gene = isoform.cds
+        mrna_id = escape_name(isoform.id)
+        place = f"{isoform.exons[0][0] + 1}\t{isoform.exons[-1][1]}\t{gene.score:.2f}\t{gene.strand}"
+        notes = f"confidence={gene.confidence:.3f}{_corrections(gene, ';')}"
+        rows.append(f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}\n")
+        for start, end in isoform.exons:
+            rows.append(f"{name}\tcdsift\texon\t{start + 1}\t{end}\t.\t{gene.strand}\t.\tParent={mrna_id}\n")
+        rows += _cds_rows(name, gene, mrna_id)
+    return "".join(rows)
 
 
 def format_gff3(sequences: Sequence[SequenceGenes]) -> bytes:
@@ -97,7 +147,8 @@ def _fasta_headers(sequences: Sequence[SequenceGenes]) -> Iterator[str]:
         for gene, mrna_id in zip(sequence.genes, sequence.transcript_ids, strict=True):
             place = f"start={gene.start + 1} end={gene.end} strand={gene.strand}"
             code = gene.genetic_code.number
-            yield f">{mrna_id} {place} partial={gene.partial} transl_table={code} confidence={gene.confidence:.3f}"
+            notes = f"confidence={gene.confidence:.3f}{_corrections(gene, ' ')}"
+            yield f">{mrna_id} {place} partial={gene.partial} transl_table={code} {notes}"
 
 
 def format_cds(sequences: Sequence[SequenceGenes]) -> bytes:

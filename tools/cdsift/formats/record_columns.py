@@ -1,8 +1,8 @@
 """The columns that say which record a table's row is about. They pass from tool to tool."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
+from operator import methodcaller
 
 import numpy as np
 
@@ -30,6 +30,9 @@ NON_FEATURE_COLUMNS = frozenset(
         "call",
         "strand",
         "frame",
+        "partial",
+        "genes",
+        "genetic_code",
         *LABEL_COLUMNS,
     )
 )
@@ -41,10 +44,11 @@ _OTHER_SPELLINGS = {
 }
 
 
-def read_batches(path: PathLike, most_records: int) -> tuple[bool, Iterator[Records]]:
-    """Whether the file is labelled, as judged by its first batch, and all its batches."""
+def read_batches(source: PathLike | Iterator[Records], most_records: int) -> tuple[bool, Iterator[Records]]:
+    """Whether a file, or what has been opened, is labelled, as judged by its first batch; and all its batches."""
+    opened = source if isinstance(source, Iterator) else read_records(source)
     # Unlike a generator expression, `map` keeps no finished batch, which may be a chromosome, in memory.
-    batches = chain.from_iterable(map(partial(Records.split, most=most_records), read_records(path)))
+    batches = chain.from_iterable(map(methodcaller("split", most_records), opened))
     first = list(islice(batches, 1))
     labelled = any(" class=" in header for records in first for header in records.headers)
 

@@ -8,8 +8,9 @@ from typing import Annotated, Any, ClassVar, Literal
 import msgspec
 import numpy as np
 
-from cdsift.core.arrays import Bytes, Floats, Ints, Mask
+from cdsift.core.arrays import Floats, Ints
 from cdsift.core.errors import UsageError
+from cdsift.core.gene_columns import GeneColumns
 from cdsift.datasets.folds import Examples
 from cdsift.formats.model_file import Document
 from cdsift.models.workspace import Workspace
@@ -69,19 +70,6 @@ class Stretches:
 
 
 @dataclass(frozen=True)
-class CodingSpans:
-    """Where each sequence's CDS lies; or, if it scores as non-coding, the stretch that came nearest to being one."""
-
-    starts: Ints
-    ends: Ints
-    """Offsets on the sequence as given, a whole number of codons apart. A stop codon lies inside them."""
-    has_start: Mask
-    has_stop: Mask
-    doubtful_stops: Bytes
-    """The index of a stop codon beside the CDS beyond which the frame still looks coding, or UNKNOWN_CODON."""
-
-
-@dataclass(frozen=True)
 class Scores:
     """One value a sequence."""
 
@@ -96,7 +84,8 @@ class Scores:
     probability: Floats | None = None
     stretches: Stretches | None = None
     """These two come from a model that `finds_stretches`."""
-    spans: CodingSpans | None = None
+    genes: GeneColumns | None = None
+    """Those of the sequences that are called coding, which `calling.calls.score_batch` adds."""
 
 
 @dataclass(frozen=True, eq=False)

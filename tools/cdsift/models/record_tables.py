@@ -1,7 +1,7 @@
 """Stream sequences into a table that has a row for each."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO
@@ -33,10 +33,11 @@ class Description:
     counts: Counter[str]
     """Of whatever the summary reports."""
     side_outputs: Sequence[bytes] = ()
+    last_cells: Sequence[Cells] = ()
 
 
 def write_record_table(
-    sequences: PathLike,
+    sequences: PathLike | Iterator[Records],
     streams: Sequence[BinaryIO],
     names: Sequence[str],
     describe: Callable[[Records], Description],
@@ -44,10 +45,11 @@ def write_record_table(
     threads: int,
     model_title: str | None = None,
     expand: Callable[[Records], Iterable[Records]] | None = None,
+    last_names: Sequence[str] = (),
 ) -> Counter[str]:
     """Write a row for each record, and return the sum of the counts that `describe` gives.
 
-    The columns are id, length, `names`, and then the labels if the records have any.
+    The columns are id, length, `names`, the labels if the records have any, and `last_names`.
     The table goes to the first stream, and side outputs to the others. `width` is how many numbers
     `describe` holds for a sequence. `expand` may turn each batch of records into others.
     """
@@ -66,14 +68,14 @@ def write_record_table(
             if model_title:
                 columns.append(text_cells([model_title]) * len(records))
         counts = described.counts + Counter({RECORDS: len(records)})
-        return [format_rows(columns), *described.side_outputs], counts
+        return [format_rows([*columns, *described.last_cells]), *described.side_outputs], counts
 
     header = ["id", "length", *names]
     if is_labelled:
         header += LABEL_COLUMNS
         if model_title:
             header.append("model")
-    streams[0].write(format_header(header))
+    streams[0].write(format_header([*header, *last_names]))
     total: Counter[str] = Counter()
     for contents, counts in map_threads(rows_of, batches, threads):
         for stream, content in zip(streams, contents, strict=True):

@@ -73,7 +73,9 @@ class Strands:
     def of(cls, sequences: Sequences) -> "Strands":
         edges = np.append(0, np.cumsum(sequences.lengths.repeat(2)))
         found = cls(np.full(edges[-1], UNKNOWN_CODON, np.uint8), edges, np.empty(len(sequences), np.int64))
-        frame_kernels.fill_codons(sequences.letters, sequences.starts, sequences.lengths, found.codons, found.gc_percents)
+        frame_kernels.fill_codons(
+            sequences.letters, sequences.starts, sequences.lengths, found.codons, found.gc_percents
+        )
         return found
 
     def forward_places(self, strands: Ints, places: Ints) -> Ints:
@@ -111,7 +113,12 @@ class Orfs:
         is_shadow = np.zeros(len(order), bool)
         settings = model.settings
         frame_kernels.mark_shadows(
-            lefts[order], rights[order], gains[order], settings.shadow_overlap, settings.shadow_margin, is_shadow
+            lefts[order],
+            rights[order],
+            gains[order],
+            settings.shadow_overlap,
+            settings.shadow_margin,
+            is_shadow,
         )
         kept = order[~is_shadow]
         self._orfs = orfs[kept]

@@ -159,6 +159,7 @@ def find_genes(
         scores=np.maximum.reduceat(parts.odds, firsts).astype(float),
         code_numbers=np.full(len(firsts), code.number),
         doubtful_stops=np.full(len(firsts), UNKNOWN_CODON, np.uint8),
+        corrections=np.zeros(len(firsts), np.int64),
         segment_counts=np.add.reduceat(opens_segment, firsts),
         segment_starts=lefts[opens_segment],
         segment_ends=rights[np.roll(opens_segment, -1)],

@@ -50,6 +50,26 @@ class OrfSettings:
     weakest_continuation: float = 0.0
     """A gene goes on beyond a run of N if an ORF with these log odds is open there."""
 
+    fewest_packed_genes: int = 3
+    packed_share: float = 0.8
+    """If no code is stated, a record with so many genes, which cover this share of their extent, has a prokaryote's."""
+    code_reach: int = 1500
+    """Other codes are weighed in the scored frame, to this far on either side of the scored stretch."""
+    code_table_weight: float = 0.8
+    switch_chance: float = 0.002
+    """Of going into a CDS, or out of one, at any codon."""
+    stop_ratio: float = 0.06
+    false_stop_ratio: float = 0.1
+    """How likely a stop codon is at a CDS's end, and inside a damaged CDS, against outside one."""
+    damaged_share: float = 0.1
+    rare_code_share: float = 0.0005
+    """The shares of records that are expected to be damaged, and to have each code that their sample does not show."""
+    sample_records: int = 4000
+    sample_bases: int = 1_000_000
+    least_code_share: float = 0.05
+    least_code_evidence: float = 10.0
+    """A sample shows a code if, among its first records, it has this share and adds this to the log likelihood."""
+
 
 @dataclass(frozen=True, eq=False)
 class OrfModel:

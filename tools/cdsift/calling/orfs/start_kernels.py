@@ -66,7 +66,13 @@ def _own_usage(codons: Bytes, first: int, end: int, by_codon: Floats, usage: Flo
 
 @inlined
 def _running_sums(
-    codons: Bytes, origin: int, end: int, by_pair: Floats, by_codon: Floats, usage: Floats, means: tuple[float, float]
+    codons: Bytes,
+    origin: int,
+    end: int,
+    by_pair: Floats,
+    by_codon: Floats,
+    usage: Floats,
+    means: tuple[float, float],
 ) -> Floats:
     """Each measure's sum from `origin` to each codon."""
     sums = np.empty(((end - origin) // 3 + 1, _MEASURES), np.float32)
@@ -140,7 +146,9 @@ def _list_starts(
 
 
 @inlined
-def _describe_context(codons: Bytes, place: int, low: int, high: int, contexts: Floats, inputs: Floats) -> None:
+def _describe_context(
+    codons: Bytes, place: int, low: int, high: int, contexts: Floats, inputs: Floats
+) -> None:
     zones = len(_CONTEXT_ZONES) - 1
     for zone in range(zones):
         for offset in range(_CONTEXT_ZONES[zone], _CONTEXT_ZONES[zone + 1]):
@@ -184,7 +192,16 @@ def describe_starts(
         origin = first - 3 * min(_CODONS_BEFORE, (first - low) // 3)
         sums = _running_sums(codons, origin, end, by_pair[gc_bin], by_codon, usage, means)
         count = _list_starts(
-            codons, orfs[row], is_open, origin, sums, start_kinds, shortest, most_gain_lost, places[total:], kinds[total:]
+            codons,
+            orfs[row],
+            is_open,
+            origin,
+            sums,
+            start_kinds,
+            shortest,
+            most_gain_lost,
+            places[total:],
+            kinds[total:],
         )
         counts[row] = count
         methionines = 0
@@ -244,7 +261,8 @@ def describe_starts(
                 np.log1p(max(sums[-1, 0] - sums[(place - origin) // 3, 0], 0.0)),
                 np.log1p(min(max(spacer, 0), _LEADER_BASES)),
                 np.log1p(max(-spacer, 0)),
-                1.0 * (spacer == -4 or spacer == -1),  # a start that overlaps the last gene's stop, as in operons
+                1.0
+                * (spacer == -4 or spacer == -1),  # a start that overlaps the last gene's stop, as in operons
             )
             for measure in range(_OWN_INPUTS):
                 own[column + measure] = measures[measure]
@@ -254,7 +272,9 @@ def describe_starts(
 
 
 @kernel
-def apply_layer(inputs: Matrix[np.float32], layer: Matrix[np.float32], floor: float, outputs: OutMatrix[np.float32]) -> None:
+def apply_layer(
+    inputs: Matrix[np.float32], layer: Matrix[np.float32], floor: float, outputs: OutMatrix[np.float32]
+) -> None:
     """Unlike BLAS, it rounds a row's sums alike whatever other rows there are."""
     width = layer.shape[1]
     for row in range(len(inputs)):

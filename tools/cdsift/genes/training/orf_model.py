@@ -74,7 +74,11 @@ def _count(genome: Genome, model: OrfModel) -> Counts:
     own, starts, ends, has_start = _gene_places(contigs, strands)
     genes, ranks = expand((ends - starts) // 3 - 2)
     places = starts[genes] + 3 * ranks + 3
-    gc = np.isin(codons[places] >> 4, (1, 2)) * 1.0 + np.isin(codons[places] >> 2 & 3, (1, 2)) + np.isin(codons[places] & 3, (1, 2))
+    gc = (
+        np.isin(codons[places] >> 4, (1, 2)) * 1.0
+        + np.isin(codons[places] >> 2 & 3, (1, 2))
+        + np.isin(codons[places] & 3, (1, 2))
+    )
     bins = model.gc_bin_of_percent[(100 * np.bincount(genes, gc) / np.bincount(genes) / 3).astype(int)]
     pairs = (model.settings.gc_bins, UNKNOWN_CODON, UNKNOWN_CODON)
     counts = {"coding": _tally(pairs, bins[genes], codons[places - 3], codons[places])}
@@ -97,13 +101,19 @@ def _count(genome: Genome, model: OrfModel) -> Counts:
     near = (starts[is_trusted, None] + np.arange(-_FALSE_START_REACH, _FALSE_START_REACH)).ravel()
     near_strands = own[is_trusted].repeat(2 * _FALSE_START_REACH)
     is_start = code.is_start[strands.codons.take(near, mode="clip")]
-    is_start &= (strands.edges[near_strands] <= near) & (near < strands.edges[near_strands + 1] - CONTEXT_PLACES)
+    is_start &= (strands.edges[near_strands] <= near) & (
+        near < strands.edges[near_strands + 1] - CONTEXT_PLACES
+    )
     around, offsets = expand(np.full(is_start.sum(), CONTEXT_PLACES))
     context = near[is_start][around] - CONTEXT_BEFORE + offsets
-    triplets = np.where(context >= strands.edges[near_strands[is_start]][around], strands.codons[context], UNKNOWN_CODON)
+    triplets = np.where(
+        context >= strands.edges[near_strands[is_start]][around], strands.codons[context], UNKNOWN_CODON
+    )
     is_false = (~np.isin(near[is_start], starts)).astype(int)
     counts["contexts"] = np.zeros((2, 2, CONTEXT_PLACES, UNKNOWN_CODON))
-    counts["contexts"][int(is_prokaryote)] = _tally((2, CONTEXT_PLACES, UNKNOWN_CODON), is_false[around], offsets, triplets)
+    counts["contexts"][int(is_prokaryote)] = _tally(
+        (2, CONTEXT_PLACES, UNKNOWN_CODON), is_false[around], offsets, triplets
+    )
     return counts
 
 
@@ -132,7 +142,10 @@ def _tables(counts: Counts) -> dict[str, Floats]:
         usual = _shares(counts[name][:, 1], 1 / UNKNOWN_CODON, UNKNOWN_CODON)
         tables[name] = np.log(_shares(counts[name][:, 0], usual, 500) / usual)
     # Rounded as the file holds them.
-    return {name: np.maximum(table, _LOWEST_ODDS).astype(np.float16).astype(np.float32) for name, table in tables.items()}
+    return {
+        name: np.maximum(table, _LOWEST_ODDS).astype(np.float16).astype(np.float32)
+        for name, table in tables.items()
+    }
 
 
 def _joined(first: Contig, second: Contig) -> Contig:
@@ -143,7 +156,9 @@ def _joined(first: Contig, second: Contig) -> Contig:
 
 def _reversed(contig: Contig) -> Contig:
     size = len(contig.letters)
-    genes = [replace(gene, strand="-", segments=((size - gene.end, size - gene.start),)) for gene in contig.genes]
+    genes = [
+        replace(gene, strand="-", segments=((size - gene.end, size - gene.start),)) for gene in contig.genes
+    ]
     letters = np.frombuffer(dna.reverse_complement(contig.letters.tobytes()), np.uint8)
     return replace(contig, letters=letters, genes=genes)
 
@@ -186,7 +201,9 @@ def _prokaryotic_records(genome: Genome, random: np.random.Generator) -> Iterato
     contig = max(genome.contigs, key=lambda contig: len(contig.letters))
     size = len(contig.letters)
     records = []
-    for row in random.permutation(len(contig.genes))[: min(_GENES_OF_A_PROKARYOTE, 4 + len(contig.genes) // 8)]:
+    for row in random.permutation(len(contig.genes))[
+        : min(_GENES_OF_A_PROKARYOTE, 4 + len(contig.genes) // 8)
+    ]:
         flanks = (10 * 30 ** random.random(2)).astype(int) * (random.random() < 0.92)
         gene = contig.genes[row]
         records.append(contig.cut(max(gene.start - flanks[0], 0), min(gene.end + flanks[1], size)))
@@ -211,7 +228,11 @@ def _examples(contigs: Sequence[Contig], code: GeneticCode, model: OrfModel) -> 
     rows = np.flatnonzero(is_gene[owners])
     truths = genes[owners[rows]]
     is_there = places[rows] == starts[truths]
-    is_true = np.where(has_start[truths], is_there & (kinds[rows] < OPEN), (kinds[rows] == BROKEN) | is_there & (kinds[rows] == OPEN))
+    is_true = np.where(
+        has_start[truths],
+        is_there & (kinds[rows] < OPEN),
+        (kinds[rows] == BROKEN) | is_there & (kinds[rows] == OPEN),
+    )
     is_true &= np.array([contig.has_true_starts for contig in contigs])[own[truths] >> 1]
     true_starts = np.full(len(orfs), IGNORED)
     true_starts[owners[rows[is_true]]] = ranks[rows[is_true]]
@@ -222,10 +243,14 @@ def _examples(contigs: Sequence[Contig], code: GeneticCode, model: OrfModel) -> 
             is_doubtful[origin + start : origin + end] = True
     middles = orfs.dna.forward_places(orfs.strands, (orfs.firsts + orfs.ends) // 2)
     is_kept = is_gene | ~is_doubtful[middles]
-    return FrameExamples(inputs[is_kept[owners]], counts[is_kept], is_gene[is_kept].astype(int), true_starts[is_kept])
+    return FrameExamples(
+        inputs[is_kept[owners]], counts[is_kept], is_gene[is_kept].astype(int), true_starts[is_kept]
+    )
 
 
-def train_orf_model(mrnas: Sequence[Genome], flanked: Sequence[Genome], unspliced: Sequence[Genome], seed: int = 1) -> OrfModel:
+def train_orf_model(
+    mrnas: Sequence[Genome], flanked: Sequence[Genome], unspliced: Sequence[Genome], seed: int = 1
+) -> OrfModel:
     """Return the model that these teach.
 
     Args:
@@ -242,9 +267,13 @@ def train_orf_model(mrnas: Sequence[Genome], flanked: Sequence[Genome], unsplice
     for genome in mrnas:
         annotated[genome.group] += genome.contigs
     for group, own in annotated.items():
-        records[group] += _transcripts(own, min(_EXAMPLES_OF_AN_MRNA * len(own), _MOST_EXAMPLES_OF_A_GROUP), random)
+        records[group] += _transcripts(
+            own, min(_EXAMPLES_OF_AN_MRNA * len(own), _MOST_EXAMPLES_OF_A_GROUP), random
+        )
     for genome in flanked:
-        records[genome.group] += _transcripts(genome.contigs, min(len(genome.contigs), _EXAMPLES_OF_A_GROUP), random)
+        records[genome.group] += _transcripts(
+            genome.contigs, min(len(genome.contigs), _EXAMPLES_OF_A_GROUP), random
+        )
     for genome in (*mrnas, *flanked):
         counts[genome.group].append(_count(genome, model))
     for genome in unspliced:
