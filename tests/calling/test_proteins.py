@@ -10,11 +10,8 @@ from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
 
 import cdsift
-from cdsift.calling.calls import score_batch
 from cdsift.core.dna import Sequences
-from cdsift.core.gene import Gene, translate_genes
-from cdsift.core.genetic_code import BACTERIAL
-from cdsift.models.registry import bundled_model
+from cdsift.core.gene import translate_genes
 from tests.builders import fasta, parse_fasta, parse_tsv, random_dna, revcomp
 
 
@@ -68,24 +65,14 @@ def test_every_table_gives_the_same_scores_and_proteins_with_no_stop(mixed, tabl
 
 
 def test_proteins_are_those_of_the_same_genes_in_a_scan(mixed):
-    sequences = Sequences.of(mixed)
-    (scores,) = score_batch([bundled_model()], sequences, "both", BACTERIAL)
-    rows = np.flatnonzero(scores.score > 0)
-    spans = scores.spans
+    calls = cdsift.score(mixed, genetic_code=11, proteins=True)
     found = [
-        Gene(
-            ((spans.starts[row], spans.ends[row]),),
-            "+" if scores.strand[row] > 0 else "-",
-            BACTERIAL,
-            has_start=spans.has_start[row],
-            has_stop=spans.has_stop[row],
-        )
-        for row in rows
+        (gene, gene.cds(letters), protein)
+        for letters, own in zip(Sequences.of(mixed), calls.all_genes, strict=True)
+        for gene, protein in own
     ]
-    expected = translate_genes(
-        found, [gene.cds(own) for gene, own in zip(found, sequences[rows], strict=True)]
-    )
-    assert list(cdsift.score(mixed, genetic_code=11, proteins=True).protein[rows]) == expected
+    genes, coding_sequences, proteins = zip(*found, strict=True)
+    assert list(proteins) == translate_genes(genes, coding_sequences)
 
 
 def test_a_gene_ends_at_its_tga_though_the_frame_goes_on(shell, genes):
@@ -127,7 +114,7 @@ def test_a_read_from_inside_a_gene_keeps_its_first_residue(genes):
     assert {protein[0] for protein in calls.protein[in_frame]} == {"V"}
 
 
-def test_mycoplasma_is_whole_with_its_code_and_marked_without(shell, genes):
+def test_mycoplasma_is_whole_with_its_code_or_none_and_marked_with_a_wrong_one(shell, genes):
     with_tryptophan = [gene for gene in genes if "TGG" in codons_of(gene)[50:-50]]
     recoded = [gene[:-3] for gene in with_tryptophan]
     recoded = ["".join(codon.replace("TGG", "TGA") for codon in codons_of(gene)) + "TAA" for gene in recoded]
@@ -138,6 +125,12 @@ def test_mycoplasma_is_whole_with_its_code_and_marked_without(shell, genes):
     assert "genetic-code" not in shell.summary
 
     _, proteins = run(shell, recoded)
+    assert [one["sequence"] for one in proteins] == expected
+    assert {one["transl_table"] for one in proteins} == {"4"}
+    assert "inferred genetic code 4" in shell.summary
+
+    _, proteins = run(shell, recoded, "--genetic-code", 1)
+    proteins = [one for one in proteins if ".p" not in one["id"]]
     assert all(one["sequence"] in expected[int(one["id"][1:])] for one in proteins)
     assert np.mean([one.get("doubtful_stop") == "TGA" for one in proteins]) > 0.8  # a regression floor
     assert "if TGA is no stop in this organism, --genetic-code 1 is wrong" in shell.summary
@@ -182,7 +175,9 @@ def test_the_call_gives_the_table_and_the_proteins_of_the_tool(shell, mixed, str
     found["start"] += 1
     pd.testing.assert_frame_equal(found[table.columns].astype(table.dtypes), table, atol=1e-4)
     proteins = {one["id"]: one["sequence"] for one in parse_fasta(shell.read("p.faa"))}
-    assert found["protein"].dropna().to_dict() == proteins
+    assert found["protein"].dropna().to_dict() == {
+        name: proteins[name] for name in proteins if ".p" not in name
+    }
 
 
 def test_translate_takes_any_kind_of_sequence():

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from cdsift.calling.cds import coding_stretches, find_cds
-from cdsift.calling.code_choice import CodeChoice
+from cdsift.calling.cds import Expectations, expectations_of, find_cds
 from cdsift.calling.gaps import without_gaps
 from cdsift.calling.model import FrameModel
 from cdsift.calling.orfs.model import bundled_orf_model
@@ -87,25 +86,26 @@ def _scores(model: Model, workspace: Workspace, strand: ScoredStrand) -> Scores:
     return model.score(workspace, both_strands=strand == "both")
 
 
-def choose_codes(
-    genetic_code: CodeLike, models: Sequence[Model], first: Sequences, strand: ScoredStrand
-) -> CodeChoice:
-    """Return the stated code; or for AUTO, what the `first` sequences of the input say of the codes in it.
+def stated_code(genetic_code: CodeLike) -> GeneticCode | None:
+    """Return the code, or None for AUTO. Raises UsageError if there is no such code."""
+    return None if genetic_code == AUTO else GeneticCode.numbered(genetic_code)
 
-    Raises UsageError if there is no such code.
-    """
-    if genetic_code != AUTO:
-        return CodeChoice(GeneticCode.numbered(genetic_code))
-    model = next((model for model in models if model.finds_stretches), None)
+
+def survey(
+    models: Sequence[Model], first: Sequences, strand: ScoredStrand, stated: GeneticCode | None
+) -> Expectations:
+    """Return what the `first` sequences of an input say of the CDS in all of it."""
+    model = next((model for model in models if isinstance(model, FrameModel)), None)
     if model is None:
-        return CodeChoice()
+        return Expectations()
     settings = bundled_orf_model().settings
-    sample = first[: settings.sample_records]
+    sample, _ = without_gaps(first[: settings.sample_records].trimmed())
     sample = sample[: max(1, int((np.cumsum(sample.lengths) <= settings.sample_bases).sum()))]
-    ends = np.minimum(sample.ends, sample.starts + settings.sample_bases)
-    bases, _ = without_gaps(Sequences(sample.letters, sample.starts, ends).trimmed())
-    _, coding, scored, gc_shares = coding_stretches(bases, _scores(model, Workspace(bases), strand))
-    return CodeChoice.of_sample(coding, scored, gc_shares)
+    sample = Sequences(
+        sample.letters, sample.starts, np.minimum(sample.ends, sample.starts + settings.sample_bases)
+    )
+    scores = _scores(model, Workspace(sample), strand)
+    return expectations_of(sample, scores, model.tables, strand == "both", stated)
 
 
 def _with_genes(scores: Scores, genes: GeneColumns, lengths: Ints) -> Scores:
@@ -138,7 +138,7 @@ def _as_given(scores: Scores, blocks: Blocks) -> Scores:
 
 
 def score_batch(
-    models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, codes: CodeChoice
+    models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, expected: Expectations
 ) -> list[Scores]:
     """Return each model's scores of one batch, with genes if it finds frames. Shared features are computed once."""
     bases, blocks = without_gaps(sequences)
@@ -147,7 +147,7 @@ def score_batch(
     for model in models:
         scores = _scores(model, workspace, strand)
         if isinstance(model, FrameModel):
-            genes = find_cds(bases, scores, model.tables, strand == "both", codes)
+            genes = find_cds(bases, scores, model.tables, strand == "both", expected)
             scores = _with_genes(scores, genes, bases.lengths)
             scores = _as_given(scores, blocks) if blocks else scores
         results.append(scores)
@@ -249,15 +249,16 @@ def score(
     """
     model = model or bundled_model()
     require_model(model)
+    stated = stated_code(genetic_code)
     if strand not in get_args(ScoredStrand):
         raise UsageError(f"the strand must be both, forward or given, not {strand!r}")
     if proteins:
         require_proteins(model)
     given, ids = with_ids(sequences)
-    codes = choose_codes(genetic_code, [model], given, strand)
+    expected = survey([model], given, strand, stated)
     parts = []
     for batch in batches(given, model.width):
-        (scores,) = score_batch([model], batch, strand, codes)
+        (scores,) = score_batch([model], batch, strand, expected)
         columns = _columns(model, scores)
         if proteins:
             assert scores.genes is not None

@@ -3,7 +3,7 @@
 A read's CDS is placed in the frame that was scored. A longer record's are chosen from all its ORFs, in `orfs`.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,10 +12,10 @@ from cdsift.calling import cds_kernels
 from cdsift.calling.code_choice import CodeChoice
 from cdsift.calling.constants import GC_BINS
 from cdsift.calling.gaps import between_unknown_runs
-from cdsift.calling.orfs.finder import find_genes
+from cdsift.calling.orfs.finder import find_genes, fit_open_odds
 from cdsift.calling.orfs.model import OrfSettings, bundled_orf_model
 from cdsift.calling.tables import Tables
-from cdsift.core.arrays import Floats, Ints
+from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene_columns import GeneColumns
 from cdsift.core.genetic_code import BACTERIAL, STANDARD, UNKNOWN_CODON, GeneticCode, codon_mask
@@ -83,56 +83,100 @@ def _packed_rows(genes: GeneColumns, settings: OrfSettings) -> Ints:
     ]
 
 
+@dataclass(frozen=True)
+class Expectations:
+    """What the user, or the first records of a sample, say of all its CDS. No score depends on it."""
+
+    codes: CodeChoice = CodeChoice()
+    open_odds: float = 0.0
+    """From `fit_open_odds`."""
+
+
+@dataclass(frozen=True)
+class _CodingRecords:
+    """Records that are called coding, with what was scored of each as its gene."""
+
+    sequences: Sequences
+    scored: GeneColumns
+    gc_shares: Floats
+    is_ranked: Mask
+    """Whether its genes are chosen by the ORF model: it is longer than a read, or has a run of N."""
+
+    @classmethod
+    def of(cls, sequences: Sequences, scores: Scores, rows: Ints, tables: Tables) -> "_CodingRecords":
+        assert scores.stretches is not None
+        found = scores.stretches
+        scored = GeneColumns.of_spans(
+            found.starts[rows], found.ends[rows], scores.strand[rows] < 0, scores.score[rows]
+        )
+        coding = sequences[rows]
+        row_of_piece, _ = between_unknown_runs(coding, bundled_orf_model().settings.shortest_gap)
+        is_ranked = coding.lengths > tables.constants.stretch_search.longest_whole_record
+        is_ranked |= np.bincount(row_of_piece, minlength=len(rows)) > 1
+        return cls(coding, scored, found.gc_shares[rows], is_ranked)
+
+    def __getitem__(self, rows: Ints) -> "_CodingRecords":
+        return _CodingRecords(
+            self.sequences[rows], self.scored.alone(rows), self.gc_shares[rows], self.is_ranked[rows]
+        )
+
+
 def _ranked_genes(
-    sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, is_stated: bool
+    sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, expected: Expectations
 ) -> GeneColumns:
-    """The genes that the ORF model finds, or for a record where it finds none, the one that was `placed`."""
+    """The genes that the ORF model finds. `placed` has each record's gene in the frame that was scored."""
     model = bundled_orf_model()
-    genes = find_genes(sequences, placed, both_strands, code, model)
-    if code == STANDARD and not is_stated and len(rows := _packed_rows(genes, model.settings)):
-        again = find_genes(sequences[rows], placed[rows], both_strands, BACTERIAL, model)
+    genes = find_genes(sequences, placed, both_strands, code, model, expected.open_odds)
+    if code == STANDARD and not expected.codes.stated and len(rows := _packed_rows(genes, model.settings)):
+        again = find_genes(
+            sequences[rows], placed.alone(rows), both_strands, BACTERIAL, model, expected.open_odds
+        )
         genes = genes.replaced_by(again.in_rows(rows))
     own = placed[genes.rows]
     shares_an_end = (genes.is_reverse == own.is_reverse) & (
         (genes.starts == own.starts) | (genes.ends == own.ends)
     )
-    return placed.replaced_by(
-        replace(
-            genes,
-            scores=np.where(genes.is_main, own.scores, genes.scores),
-            doubtful_stops=np.where(shares_an_end, own.doubtful_stops, genes.doubtful_stops),
-        )
+    return replace(
+        genes,
+        scores=np.where(genes.is_main, own.scores, genes.scores),
+        doubtful_stops=np.where(shares_an_end, own.doubtful_stops, genes.doubtful_stops),
     )
 
 
-def coding_stretches(sequences: Sequences, scores: Scores) -> tuple[Ints, Sequences, GeneColumns, Floats]:
-    """Return the rows that are called coding; and their sequences, scored stretches and shares of GC."""
-    assert scores.stretches is not None
-    found = scores.stretches
-    rows = np.flatnonzero(scores.call == POSITIVE)
-    scored = GeneColumns.of_spans(
-        found.starts[rows], found.ends[rows], scores.strand[rows] < 0, scores.score[rows]
+def expectations_of(
+    sample: Sequences, scores: Scores, tables: Tables, both_strands: bool, stated: GeneticCode | None
+) -> Expectations:
+    """Return what a sample's first records, which have these scores, say of its CDS."""
+    coding = _CodingRecords.of(sample, scores, np.flatnonzero(scores.call == POSITIVE), tables)
+    codes = (
+        CodeChoice(stated)
+        if stated
+        else CodeChoice.of_sample(coding.sequences, coding.scored, coding.gc_shares)
     )
-    return rows, sequences[rows], scored, found.gc_shares[rows]
+    long = coding[np.flatnonzero(coding.is_ranked)]
+    model = bundled_orf_model()
+    if len(long.sequences) < model.settings.fewest_transcripts:
+        return Expectations(codes)
+    return Expectations(
+        codes, fit_open_odds(long.sequences, long.scored, both_strands, codes.commonest, model)
+    )
 
 
 def find_cds(
-    sequences: Sequences, scores: Scores, tables: Tables, both_strands: bool, codes: CodeChoice
+    sequences: Sequences, scores: Scores, tables: Tables, both_strands: bool, expected: Expectations
 ) -> GeneColumns:
     """Return one gene or more for each sequence that is called coding. The main one has the sequence's score."""
-    rows, coding, scored, gc_shares = coding_stretches(sequences, scores)
-    is_ranked = coding.lengths > tables.constants.stretch_search.longest_whole_record
-    row_of_piece, _ = between_unknown_runs(coding, bundled_orf_model().settings.shortest_gap)
-    is_ranked |= np.bincount(row_of_piece, minlength=len(rows)) > 1
-    numbers = codes.numbers(coding, scored, gc_shares)
-    parts = [scored[rows[:0]]]
+    rows = np.flatnonzero(scores.call == POSITIVE)
+    coding = _CodingRecords.of(sequences, scores, rows, tables)
+    numbers = expected.codes.numbers(coding.sequences, coding.scored, coding.gc_shares)
+    parts = [coding.scored[rows[:0]]]
     for number in np.flatnonzero(np.bincount(numbers)).tolist():
         code = GeneticCode.numbered(number)
-        own = np.flatnonzero(numbers == number)
-        genes = _in_scored_frames(coding[own], scored[own], gc_shares[own], tables, code)
-        if len(long := np.flatnonzero(is_ranked[own])):
-            placed = replace(genes[long], rows=np.arange(len(long)))
-            ranked = _ranked_genes(coding[own[long]], placed, both_strands, code, bool(codes.stated))
+        places = np.flatnonzero(numbers == number)
+        own = coding[places]
+        genes = _in_scored_frames(own.sequences, own.scored, own.gc_shares, tables, code)
+        if len(long := np.flatnonzero(own.is_ranked)):
+            ranked = _ranked_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
             genes = genes.replaced_by(ranked.in_rows(long))
-        parts.append(genes.in_rows(rows[own]))
+        parts.append(genes.in_rows(rows[places]))
     return GeneColumns.merged(parts)

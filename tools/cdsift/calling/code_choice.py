@@ -107,6 +107,10 @@ class CodeChoice:
             found.append(float(shares[number]) if is_needed else 0.0)
         return cls(None, tuple(found))
 
+    @property
+    def commonest(self) -> GeneticCode:
+        return self.stated or (STANDARD, *INFERRED)[np.argmax([1 - sum(self.shares), *self.shares])]
+
     def numbers(self, sequences: Sequences, scored: GeneColumns, gc_shares: Floats) -> Ints:
         """Return the number of each coding record's code."""
         if self.stated:
@@ -118,6 +122,6 @@ class CodeChoice:
         likelihoods, has_stop = _evidence(sequences, scored, gc_shares, every_row=False)
         odds = likelihoods + priors[:, None]
         odds[0] = log_sum(odds[: _DAMAGED + 1])
-        numbers = np.full(len(sequences), _NUMBERS[priors.argmax()])
+        numbers = np.full(len(sequences), self.commonest.number)
         numbers[has_stop] = _NUMBERS[odds.argmax(axis=0)]
         return numbers

@@ -7,8 +7,17 @@ from itertools import islice
 
 import numpy as np
 
-from cdsift.calling.calls import AUTO, CodeLike, GeneSummary, choose_codes, require_proteins, score_batch
-from cdsift.calling.code_choice import INFERRED, CodeChoice
+from cdsift.calling.calls import (
+    AUTO,
+    CodeLike,
+    GeneSummary,
+    require_proteins,
+    score_batch,
+    stated_code,
+    survey,
+)
+from cdsift.calling.cds import Expectations
+from cdsift.calling.code_choice import INFERRED
 from cdsift.calling.gff import format_gff3
 from cdsift.calling.proteins import coding_sequences_of, format_fasta, proteins_of
 from cdsift.calling.transcript_records import TranscriptRecords, in_batches
@@ -216,24 +225,24 @@ def write_scores(
     With no `model_paths`, the bundled model is used. Raises InputError for a damaged input or model, and
     UsageError for an unknown genetic code or for extracts that the models cannot give.
     """
-    stated = None if genetic_code == AUTO else GeneticCode.numbered(genetic_code)
+    stated = stated_code(genetic_code)
     models = [load_model(path) for path in model_paths or [BUNDLED]]
     if extracts.paths and len(models) > 1:
         raise UsageError("--coding-fasta, --proteins, --cds and --gff need a single model")
     if extracts.needs_genes:
         require_proteins(models[0])
-    codes = CodeChoice(stated)
+    expected = Expectations()
 
-    def with_codes_chosen(batches: Iterator[Records]) -> Iterator[Records]:
-        nonlocal codes
+    def surveyed(batches: Iterator[Records]) -> Iterator[Records]:
+        nonlocal expected
         for first in islice(batches, 1):
-            codes = choose_codes(genetic_code, models, first.sequences, _strand_of(first, strand))
+            expected = survey(models, first.sequences, _strand_of(first, strand), stated)
             yield first
             del first  # which may be a chromosome
         yield from batches
 
     def describe(records: Records) -> Description:
-        results = score_batch(models, records.sequences, _strand_of(records, strand), codes)
+        results = score_batch(models, records.sequences, _strand_of(records, strand), expected)
         return Description(
             _cells(models, results, scores_only),
             _count(models[0], results[0]),
@@ -255,7 +264,7 @@ def write_scores(
         else:  # coordinates need names that are unique
             batches = read_genome_batches(sequences) if extracts.gff else read_records(sequences)
         counts = write_record_table(
-            with_codes_chosen(batches), streams, names, describe, width, threads, title, last_names=last_names
+            surveyed(batches), streams, names, describe, width, threads, title, last_names=last_names
         )
     summary = _summary(models, counts, stated)
     for reason, count in spliced.left_out.items() if spliced else ():

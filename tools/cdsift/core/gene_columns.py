@@ -132,6 +132,10 @@ class GeneColumns:
         """Return `others`, and these genes in the records where those have none."""
         return self.merged([self[~np.isin(self.rows, others.rows)], others])
 
+    def alone(self, rows: Ints) -> "GeneColumns":
+        """Return the genes of the records `rows`, numbered as if there were no others. Each must have just one."""
+        return replace(self[rows], rows=np.arange(len(rows)))
+
     def in_rows(self, rows: Ints) -> "GeneColumns":
         """Return genes that were found in the records `rows` of a batch, numbered by that batch."""
         return replace(self, rows=rows[self.rows])

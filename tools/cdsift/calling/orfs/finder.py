@@ -30,6 +30,7 @@ class _Parts:
     """Whether its frame has no stop codon upstream in its piece."""
     open_places: Ints
     """Where it would then begin."""
+    open_chances: Floats
     odds: Floats
     gains: Floats
 
@@ -47,8 +48,11 @@ def _best_of_each(groups: Ints, values: Floats) -> Ints:
     return best[np.diff(groups[best], prepend=-1) != 0]
 
 
-def _best_starts(orfs: Orfs, model: OrfModel) -> tuple[Ints, Mask, Floats]:
-    """For each ORF: its likeliest start, whether that is a start codon, and the log odds that it is a gene."""
+def _best_starts(orfs: Orfs, model: OrfModel, open_odds: float) -> tuple[Ints, Mask, Floats, Floats]:
+    """For each ORF: its likeliest start, whether that is a start codon, and the log odds that it is a gene.
+
+    Last comes the chance that it begins before its sequence does. Only the choice of start heeds `open_odds`.
+    """
     found = []
     for starts in orfs.starts():
         values = starts.inputs
@@ -56,10 +60,17 @@ def _best_starts(orfs: Orfs, model: OrfModel) -> tuple[Ints, Mask, Floats]:
             outputs = np.empty((len(values), layer.shape[1]), np.float32)
             start_kernels.apply_layer(values, layer, -np.inf if layer is model.layers[-1] else 0.0, outputs)
             values = outputs
-        best = _best_of_each(expand(starts.counts)[0], values[:, 0])
-        found.append((starts.places[best], starts.kinds[best] < start_kernels.OPEN, values[best, 1]))
-    places, has_start, odds = map(np.concatenate, zip(*found, strict=True))
-    return places, has_start, odds
+        ranks, odds = values.T.astype(float)
+        owners, _ = expand(starts.counts)
+        is_open = starts.kinds == start_kernels.OPEN
+        best = _best_of_each(owners, ranks + open_odds * is_open)
+        chances = np.exp(ranks - ranks[best][owners])
+        chances /= np.bincount(owners, chances)[owners]
+        has_start = starts.kinds[best] < start_kernels.OPEN
+        means = [np.bincount(owners, chances * column) for column in (odds, is_open)]
+        found.append((starts.places[best], has_start, *means))
+    places, has_start, odds, open_chances = map(np.concatenate, zip(*found, strict=True))
+    return places, has_start, odds, open_chances
 
 
 def _agrees(parts: _Parts, scored: GeneColumns) -> Mask:
@@ -70,13 +81,18 @@ def _agrees(parts: _Parts, scored: GeneColumns) -> Mask:
 
 
 def _chosen_parts(
-    sequences: Sequences, scored: GeneColumns, both_strands: bool, code: GeneticCode, model: OrfModel
+    sequences: Sequences,
+    scored: GeneColumns,
+    both_strands: bool,
+    code: GeneticCode,
+    model: OrfModel,
+    open_odds: float,
 ) -> tuple[_Parts, Mask]:
     """The likely ORFs that leave room for one another, from left to right; and which is its record's likeliest."""
     settings = model.settings
     row_of_piece, pieces = between_unknown_runs(sequences, settings.shortest_gap)
     orfs = Orfs(pieces, both_strands, code, model)
-    places, has_start, odds = _best_starts(orfs, model)
+    places, has_start, odds, open_chances = _best_starts(orfs, model, open_odds)
     lefts, rights = orfs.dna.forward_spans(orfs.strands, places, orfs.ends)
     own_pieces = orfs.strands >> 1
     shifts = (pieces.starts - sequences.starts[row_of_piece] - orfs.dna.edges[:-1:2])[own_pieces]
@@ -90,6 +106,7 @@ def _chosen_parts(
         has_stop=orfs.has_stop,
         is_open=orfs.is_open,
         open_places=orfs.dna.forward_places(orfs.strands, orfs.firsts) + shifts,
+        open_chances=open_chances,
         odds=odds,
         gains=orfs.gains,
     )
@@ -135,15 +152,39 @@ def _bridged(parts: _Parts, settings: OrfSettings) -> tuple[Mask, Ints, Ints]:
     return follows, lefts, rights
 
 
-def find_genes(
+def fit_open_odds(
     sequences: Sequences, scored: GeneColumns, both_strands: bool, code: GeneticCode, model: OrfModel
+) -> float:
+    """Return the log odds by which a CDS that lacks its start is commoner in this sample than it was in training.
+
+    Few of a reference's transcripts lack it, and many of an assembly's. One transcript often cannot tell.
+    """
+    settings = model.settings
+    parts, _ = _chosen_parts(sequences, scored, both_strands, code, model, 0.0)
+    chances = parts.open_chances[np.bincount(parts.rows)[parts.rows] == 1]
+    if len(chances) < settings.fewest_transcripts:
+        return 0.0
+    # Whole numbers will do, and then the parts of one sample mostly agree.
+    shifts = np.arange(-settings.most_open_odds, settings.most_open_odds + 1)
+    gains = np.expm1(shifts)[:, None]
+    likelihoods = np.log1p(gains * chances) - np.log1p(gains * settings.open_share)
+    return float(shifts[likelihoods.sum(axis=1).argmax()])
+
+
+def find_genes(
+    sequences: Sequences,
+    scored: GeneColumns,
+    both_strands: bool,
+    code: GeneticCode,
+    model: OrfModel,
+    open_odds: float,
 ) -> GeneColumns:
     """Return the genes of sequences that are called coding. One with no candidate ORF has none.
 
     `scored` has one gene for each sequence, in the frame that the call rests on. A sequence's main gene is the one
-    with the most coding evidence, and its others follow from left to right.
+    with the most coding evidence, and its others follow from left to right. `open_odds` is from `fit_open_odds`.
     """
-    parts, is_likeliest = _chosen_parts(sequences, scored, both_strands, code, model)
+    parts, is_likeliest = _chosen_parts(sequences, scored, both_strands, code, model, open_odds)
     if not len(is_likeliest):
         return scored[np.arange(0)]
     follows, lefts, rights = _bridged(parts, model.settings)
@@ -165,6 +206,9 @@ def find_genes(
         segment_ends=rights[np.roll(opens_segment, -1)],
     )
     is_sure = genes.scores > model.settings.weakest_further_gene
+    is_sure &= genes.has_start & genes.has_stop | (
+        genes.ends - genes.starts >= model.settings.shortest_further_part
+    )
     kept = np.flatnonzero(is_sure | np.logical_or.reduceat(is_likeliest, firsts))
     is_other = np.ones(len(kept), bool)
     is_other[_best_of_each(genes.rows[kept], np.add.reduceat(parts.gains, firsts)[kept])] = False

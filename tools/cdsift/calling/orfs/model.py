@@ -40,9 +40,16 @@ class OrfSettings:
     agreement_odds: float = 2.0
     """Added, in the choice of a record's first gene, to the ORF in the frame that was scored."""
     weakest_further_gene: float = 1.0
-    """A record's other genes need these log odds."""
+    shortest_further_part: int = 120
+    """A record's other genes need these log odds; and if they are partial, this length."""
     longest_overlap: int = 90
     """Of two genes. It is also at most half of the shorter."""
+
+    open_share: float = 0.2
+    """Of the CDS of the training transcripts, about this share began before their sequences did."""
+    fewest_transcripts: int = 100
+    most_open_odds: int = 4
+    """A sample with so many records of one gene has its own share, whose log odds differ by at most this."""
 
     shortest_gap: int = 6
     """A run of this many N is of unknown length, so the frame is found anew beyond it."""

@@ -27,7 +27,9 @@ _MOST_EXAMPLES_OF_A_GROUP = 24_000
 _EXAMPLES_OF_AN_MRNA = 5
 """Of an annotated one. Where its ends are made up there is one."""
 _GENES_OF_A_PROKARYOTE = 350
-_CONTIG_BASES_OF_A_PROKARYOTE = 90_000
+_CONTIG_BASES_OF_A_PROKARYOTE = 200_000
+
+_UNSTATED_SHARE = 0.3
 
 _VARIANTS = {
     "whole": 0.60,
@@ -168,7 +170,6 @@ def _variant(name: str, mrna: Contig, other: Contig, random: np.random.Generator
     gene = mrna.genes[0]
     size = len(mrna.letters)
     left, right = np.sort(random.integers(gene.start + 1, gene.end - 3, 2)).tolist()
-    # A transcript mostly loses less of its CDS than it keeps, and a fragment may be short.
     if name == "cut 5'":
         return mrna.cut(left, size)
     if name == "cut 3'":
@@ -207,11 +208,11 @@ def _prokaryotic_records(genome: Genome, random: np.random.Generator) -> Iterato
         flanks = (10 * 30 ** random.random(2)).astype(int) * (random.random() < 0.92)
         gene = contig.genes[row]
         records.append(contig.cut(max(gene.start - flanks[0], 0), min(gene.end + flanks[1], size)))
-    bases = min(_CONTIG_BASES_OF_A_PROKARYOTE, size // 8)
+    bases = min(_CONTIG_BASES_OF_A_PROKARYOTE, size // 6)
     start = int(random.integers(size - bases))
-    records += contig.cut(start, start + bases).shredded(100, 12_000, random)
+    records += contig.cut(start, start + bases).shredded(100, 30_000, random)
     for record in records:
-        is_unstated = record.code == BACTERIAL and random.random() < 0.15
+        is_unstated = record.code == BACTERIAL and random.random() < _UNSTATED_SHARE
         yield replace(record, code=STANDARD) if is_unstated else record
 
 
