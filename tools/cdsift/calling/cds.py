@@ -11,6 +11,7 @@ import numpy as np
 from cdsift.calling import cds_kernels
 from cdsift.calling.code_choice import CodeChoice
 from cdsift.calling.constants import GC_BINS
+from cdsift.calling.frameshifts.records import correct_records
 from cdsift.calling.gaps import between_unknown_runs
 from cdsift.calling.orfs.finder import find_genes, fit_open_odds
 from cdsift.calling.orfs.model import OrfSettings, bundled_orf_model
@@ -143,6 +144,27 @@ def _ranked_genes(
     )
 
 
+def _long_records_genes(
+    sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, expected: Expectations
+) -> GeneColumns:
+    """As `_ranked_genes`, but a record with insertions or deletions is corrected first."""
+    corrected = correct_records(sequences, code)
+    clean = np.delete(np.arange(len(sequences)), corrected.rows)
+    parts = [
+        _ranked_genes(sequences[clean], placed.alone(clean), both_strands, code, expected).in_rows(clean)
+    ]
+    if len(corrected.rows):
+        # The frame that was scored says nothing of the corrected sequence.
+        nowhere = np.zeros(len(corrected.rows), np.int64)
+        unplaced = GeneColumns.of_spans(nowhere, nowhere, nowhere < 0, placed.scores[corrected.rows])
+        found = _ranked_genes(corrected.sequences, unplaced, both_strands, code, expected)
+        genes = found.through(corrected.blocks)
+        parts.append(
+            replace(genes, corrections=genes.segment_counts - found.segment_counts).in_rows(corrected.rows)
+        )
+    return GeneColumns.merged(parts)
+
+
 def expectations_of(
     sample: Sequences, scores: Scores, tables: Tables, both_strands: bool, stated: GeneticCode | None
 ) -> Expectations:
@@ -176,7 +198,7 @@ def find_cds(
         own = coding[places]
         genes = _in_scored_frames(own.sequences, own.scored, own.gc_shares, tables, code)
         if len(long := np.flatnonzero(own.is_ranked)):
-            ranked = _ranked_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
+            ranked = _long_records_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
             genes = genes.replaced_by(ranked.in_rows(long))
         parts.append(genes.in_rows(rows[places]))
     return GeneColumns.merged(parts)
