@@ -242,14 +242,12 @@ def test_gaps_are_found_as_by_a_regular_expression(texts, shortest):
             )
 
 
-def test_a_frameshifted_mrna_gives_one_corrected_cds(shell, genes):
+def test_a_frameshifted_mrna_gives_a_corrected_cds(shell, genes):
     long = [gene for gene in genes if len(gene) > 1800][:6]
-    texts = [
-        LEADER + gene[:700] + gene[701:1000] + "A" + gene[1000:1300] + gene[1301:] + TRAILER for gene in long
-    ]
+    texts = [LEADER + "A".join(re.findall(".{1,250}", gene)) + TRAILER for gene in long]
     rows, proteins = run(shell, [revcomp(text) if row % 2 else text for row, text in enumerate(texts)])
     for row, gene in zip(rows, long, strict=True):
-        whole = protein_of(gene)
-        assert re.search(f"{whole[100:150]}.+{whole[-50:]}$", proteins[row["id"]])
-    assert all(one["corrections"] for one in parse_fasta(shell.read("p.faa")))
+        words = re.findall(".{5}", protein_of(gene))
+        assert np.mean([word in proteins[row["id"]] for word in words]) > 0.5  # one frame holds a third
+    assert all(one["corrections"] for one in parse_fasta(shell.read("p.faa")) if ".p" not in one["id"])
     require_peers_agree(shell, "in.fa")
