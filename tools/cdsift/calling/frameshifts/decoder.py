@@ -8,13 +8,14 @@ from cdsift.calling.codon_statistics import needs_flipping
 from cdsift.calling.frameshifts import decoder_kernels as kernels
 from cdsift.calling.frameshifts import path_kernels
 from cdsift.calling.frameshifts.model import GC_LEVELS, PathWeights
-from cdsift.calling.frameshifts.weights import ErrorRates, GeneGrammar, step_rates
+from cdsift.calling.frameshifts.weights import ErrorRates, GeneGrammar, step_weights
 from cdsift.core.arrays import Bytes, Floats, Ints, Mask, expand
 from cdsift.core.dna import Sequences
 
 _CORE_BASES = 12_000
 _CONTEXT_BASES = 600
 """A long sequence is weighed in pieces that fit a processor's cache, each with this much more on either side."""
+_NO_COUNTS = np.empty((0, 0), np.float32)
 _LEVEL_OF_PERCENT = np.abs(np.arange(101)[:, None] / 100 - GC_LEVELS).argmin(axis=1)
 
 
@@ -86,27 +87,28 @@ class Words:
         pieces = np.column_stack((self.offsets[rows], lengths, *outer, starts, ends))
         likelihoods = np.empty(len(rows))
         if len(rows):
-            rates = step_rates(errors, grammar.layout)
-            kernels.weigh_paths(self.words, pieces, grammar.odds, rates, likelihoods, chances, counts)
+            kernels.weigh_paths(
+                self.words, pieces, *step_weights(grammar, errors), likelihoods, chances, counts
+            )
         return np.bincount(rows, likelihoods, len(self.lengths))
 
     def _blank_chances(self) -> Bytes:
-        return np.zeros((2, kernels.CHANCES, self.words.shape[1]), np.uint8)
+        return np.zeros((2, kernels.CHANCES * self.words.shape[1]), np.uint8)
 
     def likelihoods(self, grammar: GeneGrammar, errors: ErrorRates) -> Floats:
         """Return each sequence's log odds, over all paths, against being non-coding throughout."""
-        return self._weigh(grammar, errors, np.empty((0, 0, 0), np.uint8), np.empty((0, 0)))
+        return self._weigh(grammar, errors, np.empty((0, 0), np.uint8), _NO_COUNTS)
 
     def expected_counts(self, grammar: GeneGrammar, errors: ErrorRates) -> Floats:
         """Return how often each word is expected to end each kind of step. The rows are the kernels' COUNTS."""
-        counts = np.zeros((kernels.COUNTS, len(grammar.odds)))
+        counts = np.zeros((len(grammar.odds), kernels.COUNTS), np.float32)
         self._weigh(grammar, errors, self._blank_chances(), counts)
-        return counts
+        return np.ascontiguousarray(counts.T, float)
 
     def best_paths(self, grammar: GeneGrammar, errors: ErrorRates, weights: PathWeights) -> Paths:
         """Return the genes. None holds a stop codon once it is corrected."""
         chances = self._blank_chances()
-        self._weigh(grammar, errors, chances, np.empty((0, 0)))
+        self._weigh(grammar, errors, chances, _NO_COUNTS)
         size = self.words.shape[1]
         # Coupled genes overlap, and a join has a whole codon before it. Memory that is never written costs nothing.
         genes = np.empty((2 * size // weights.shortest_gene + 1, path_kernels.GENE_COLUMNS), np.int64)

@@ -6,15 +6,17 @@ This is maximum expected accuracy decoding. The path goes from left to right, so
 import numpy as np
 
 from cdsift.calling.frameshifts.decoder_kernels import (
+    CHANCES,
+    CODON,
     HEXAMERS,
-    INTACT,
     IS_CODON,
     IS_COUPLED,
     IS_START,
     IS_STOP,
+    cell,
     coding_chance,
 )
-from cdsift.core.kernels import Cube, Matrix, OutMatrix, OutVector, Vector, inlined, kernel
+from cdsift.core.kernels import Matrix, OutMatrix, OutVector, Vector, inlined, kernel
 
 ROW, LEFT, RIGHT, STRAND, FIRST_JOIN, LAST_JOIN, CHANCE_SUM, GENE_COLUMNS = range(8)
 """The columns of a gene. Its strand is 0 or 1, and CHANCE_SUM adds up its codons' chances, in 255ths."""
@@ -25,92 +27,108 @@ _STEP_BITS = 3
 _STEP_MASK = (1 << _STEP_BITS) - 1
 _LENGTH_OF_STEP = np.array([0, 3, 5, 3, 4, 2, 3])
 _IN_GAP = 2
+_STATES = 3
 _BARRED = -(1 << 55)
+_LOOK_BACK = 8
+# What is kept of each of the last places: the best score in each state, and for each strand after a whole codon.
+_AFTER_WHOLE, _SCORES = _STATES, 8
+_STRETCH = 1024
 
 
 @inlined
-def _best_step(
-    scores: tuple[int, int, int, int, int],
+def _take_step(
+    scores: OutVector[np.int64],
+    at: int,
+    strand: int,
     is_stop: bool,
     chance: int,
     entry: int,
     coupled: int,
     costs: tuple[int, int, int],
-) -> tuple[int, int]:
-    """Return the best score with its step, and the best that ends in a whole codon.
+) -> int:
+    """Keep the best score in a gene on this strand, and return its last step.
 
-    `scores` has the best 3 places back, and the best after a whole codon 2, 3, 4 and 5 back. Only a whole codon may
-    come before a correction, so that no segment is shorter than one.
+    Only a whole codon may come before a correction, so that no segment is shorter than one.
     """
-    any3, whole2, whole3, whole4, whole5 = scores
     shift_cost, end_weight, end_cost = costs
-    # Products in place of choices, which the processor would often guess wrong.
-    whole = any3 + 3 * chance + is_stop * _BARRED
-    skipped = whole3 + 3 * chance - shift_cost + (1 - is_stop) * _BARRED
-    restart = whole5 + 5 * chance + 2 * (end_weight * coupled - end_cost) + (coupled == 0) * _BARRED
-    best = max(whole << _STEP_BITS | _CODON, entry + 3 * chance << _STEP_BITS | _ENTERED)
-    best = max(best, restart << _STEP_BITS | _COUPLED)
-    best = max(best, skipped << _STEP_BITS | _SKIPPED)
-    best = max(best, whole4 + 4 * chance - shift_cost << _STEP_BITS | _INSERTED)
-    best = max(best, whole2 + 2 * chance - shift_cost << _STEP_BITS | _DELETED)
-    return best, whole
+    wholes = _AFTER_WHOLE + strand
+    whole = scores[cell(at - 3, _SCORES, strand)] + 3 * chance
+    best = whole << _STEP_BITS | _CODON
+    if is_stop:
+        whole = _BARRED
+        best = scores[cell(at - 3, _SCORES, wholes)] + 3 * chance - shift_cost << _STEP_BITS | _SKIPPED
+    best = max(best, scores[cell(at - 3, _SCORES, _IN_GAP)] + entry + 3 * chance << _STEP_BITS | _ENTERED)
+    best = max(
+        best, scores[cell(at - 4, _SCORES, wholes)] + 4 * chance - shift_cost << _STEP_BITS | _INSERTED
+    )
+    best = max(best, scores[cell(at - 2, _SCORES, wholes)] + 2 * chance - shift_cost << _STEP_BITS | _DELETED)
+    if coupled:
+        gain = 5 * chance + 2 * (end_weight * coupled - end_cost)
+        best = max(best, scores[cell(at - 5, _SCORES, wholes)] + gain << _STEP_BITS | _COUPLED)
+    scores[cell(at, _SCORES, wholes)] = whole
+    scores[cell(at, _SCORES, strand)] = best >> _STEP_BITS
+    return best & _STEP_MASK
 
 
 @inlined
 def _fill_steps(
-    words: Matrix[np.uint16],
-    chances: Cube[np.uint8],
+    words: tuple[Vector[np.uint16], Vector[np.uint16]],
+    chances: tuple[Vector[np.uint8], Vector[np.uint8]],
     is_stop: Vector[np.bool_],
-    offset: int,
     size: int,
     weights: Vector[np.int64],
-    steps: OutMatrix[np.uint8],
+    scores: OutVector[np.int64],
+    steps: OutVector[np.uint8],
 ) -> tuple[int, int]:
     """Write the last step of the best path to each place and state. Return the state and place where the best ends."""
     gap_weight, coding_weight, shift_cost, end_weight, end_cost = weights
     costs = (shift_cost, end_weight, end_cost)
-    barred = _BARRED
-    # The scores of the last few places: in a gap, in a forward gene and in a reverse one; and after a whole codon.
-    gap1 = gap2 = gap3 = f1 = f2 = f3 = r1 = r2 = r3 = 0
-    wf1 = wf2 = wf3 = wf4 = wf5 = wr1 = wr2 = wr3 = wr4 = wr5 = barred
-    steps[:, :3] = _FROM_EDGE
-    steps[_IN_GAP, :3] = _IN_GAP
-    best, best_state, best_place = barred, _IN_GAP, size
-    for place in range(3, size + 1):
-        at = np.uint64(offset + place)
-        mirror = np.uint64(offset + size - place + 3)
-        stops = is_stop[words[0, at] & 63]
-        chance = np.int64(chances[0, IS_CODON, at])
-        entry = gap3 + end_weight * chances[0, IS_START, at] - end_cost + stops * _BARRED
-        coupled = np.int64(chances[0, IS_COUPLED, at])
-        forward, whole_forward = _best_step((f3, wf2, wf3, wf4, wf5), stops, chance, entry, coupled, costs)
-        left_forward = f3 + 3 * chance + end_weight * chances[0, IS_STOP, at] - end_cost
+    forward_words, reverse_words = words
+    forward, reverse = chances
+    for at in range(_LOOK_BACK):
+        for column in range(_SCORES):
+            scores[cell(at, _SCORES, column)] = 0 if column < _STATES else _BARRED
+    for place in range(3):
+        steps[place * _STATES] = steps[place * _STATES + 1] = _FROM_EDGE
+        steps[place * _STATES + _IN_GAP] = _IN_GAP
+    for first in range(3, size + 1, _STRETCH):
+        count = min(_STRETCH, size + 1 - first)
+        for at in range(_LOOK_BACK, _LOOK_BACK + count):
+            place = first + at - _LOOK_BACK
+            mirror = size - place + 3
+            stops = is_stop[forward_words[np.uint64(place)] & 63]
+            chance = np.int64(forward[cell(place, CHANCES, IS_CODON)])
+            entry = end_weight * forward[cell(place, CHANCES, IS_START)] - end_cost
+            coupled = np.int64(forward[cell(place, CHANCES, IS_COUPLED)])
+            step = _take_step(scores, at, 0, stops, chance, _BARRED if stops else entry, coupled, costs)
+            steps[cell(place, _STATES, 0)] = step
+            gain = 3 * chance + end_weight * forward[cell(place, CHANCES, IS_STOP)] - end_cost
+            best = scores[cell(at - 3, _SCORES, 0)] + gain << _STEP_BITS
 
-        stops = is_stop[words[1, mirror] & 63]
-        chance = np.int64(chances[1, IS_CODON, mirror])
-        entry = gap3 + end_weight * chances[1, IS_STOP, mirror] - end_cost
-        coupled = np.int64(chances[1, IS_COUPLED, mirror + np.uint64(2)])
-        # A reverse step is known by its left end, which its length moves; the next codon's chance stands in for it.
-        following = np.int64(chances[1, IS_CODON, mirror - np.uint64(3)])
-        reverse, whole_reverse = _best_step((r3, wr2, wr3, wr4, wr5), stops, following, entry, coupled, costs)
-        left_reverse = r3 + 3 * chance + end_weight * chances[1, IS_START, mirror] - end_cost
+            stops = is_stop[reverse_words[np.uint64(mirror)] & 63]
+            # A reverse step is known by its left end, which its length moves. The next codon's chance stands in.
+            chance = np.int64(reverse[cell(mirror - 3, CHANCES, IS_CODON)])
+            entry = end_weight * reverse[cell(mirror, CHANCES, IS_STOP)] - end_cost
+            coupled = np.int64(reverse[cell(mirror + 2, CHANCES, IS_COUPLED)])
+            steps[cell(place, _STATES, 1)] = _take_step(scores, at, 1, stops, chance, entry, coupled, costs)
+            if not stops:
+                gain = 3 * reverse[cell(mirror, CHANCES, IS_CODON)] - end_cost
+                gain += end_weight * reverse[cell(mirror, CHANCES, IS_START)]
+                best = max(best, scores[cell(at - 3, _SCORES, 1)] + gain << _STEP_BITS | 1)
 
-        coding = coding_chance(chances, offset + place - 1, offset + size - place + 1)
-        gap = gap1 + (gap_weight * (255 - coding) - coding_weight * coding >> 2) << _STEP_BITS | _IN_GAP
-        gap = max(gap, max(left_forward << _STEP_BITS, left_reverse + stops * _BARRED << _STEP_BITS | 1))
-        steps[0, place] = forward & _STEP_MASK
-        steps[1, place] = reverse & _STEP_MASK
-        steps[_IN_GAP, place] = gap & _STEP_MASK
-        gap3, gap2, gap1 = gap2, gap1, gap >> _STEP_BITS
-        f3, f2, f1 = f2, f1, forward >> _STEP_BITS
-        r3, r2, r1 = r2, r1, reverse >> _STEP_BITS
-        wf5, wf4, wf3, wf2, wf1 = wf4, wf3, wf2, wf1, whole_forward
-        wr5, wr4, wr3, wr2, wr1 = wr4, wr3, wr2, wr1, whole_reverse
-    best = gap1
-    for state, lasts in enumerate(((wf1, wf2, wf3), (wr1, wr2, wr3))):
+            coding = coding_chance(forward, reverse, place - 1, mirror - 2)
+            gain = 255 * gap_weight - (gap_weight + coding_weight) * coding >> 2
+            best = max(best, scores[cell(at - 1, _SCORES, _IN_GAP)] + gain << _STEP_BITS | _IN_GAP)
+            scores[cell(at, _SCORES, _IN_GAP)] = best >> _STEP_BITS
+            steps[cell(place, _STATES, _IN_GAP)] = best & _STEP_MASK
+        for index in range(_LOOK_BACK * _SCORES):
+            scores[index] = scores[count * _SCORES + index]
+    best, best_state, best_place = scores[cell(_LOOK_BACK - 1, _SCORES, _IN_GAP)], _IN_GAP, size
+    for strand in range(2):
         for back in range(3):
-            if lasts[back] + 255 * back > best:
-                best, best_state, best_place = lasts[back] + 255 * back, state, size - back
+            score = scores[cell(_LOOK_BACK - 1 - back, _SCORES, _AFTER_WHOLE + strand)] + 255 * back
+            if score > best:
+                best, best_state, best_place = score, strand, size - back
     return best_state, best_place
 
 
@@ -124,13 +142,13 @@ def _correction(word: int, step: int, odds: Matrix[np.float32]) -> tuple[int, in
     if step == _DELETED:
         for back in range(2):  # the base that is read twice
             codon = (word >> 2 & 3) << 4 | (word >> 2 * back & 3) << 2 | word & 3
-            fit = odds[level + ((word >> 4 & 63) << 6 | codon), INTACT]
+            fit = odds[level + ((word >> 4 & 63) << 6 | codon), CODON]
             if fit > best:
                 best, choice = fit, back
         return choice, choice + 1
     for back in range(4):  # the base that is left out
         after = (1 << 2 * back) - 1
-        fit = odds[level + ((word % HEXAMERS >> 2) & ~after | word & after), INTACT]
+        fit = odds[level + ((word % HEXAMERS >> 2) & ~after | word & after), CODON]
         if fit > best:
             best, choice = fit, back
     return choice + 1, choice
@@ -141,7 +159,7 @@ def trace_genes(
     words: Matrix[np.uint16],
     offsets: Vector[np.int64],
     lengths: Vector[np.int64],
-    chances: Cube[np.uint8],
+    chances: Matrix[np.uint8],
     odds: Matrix[np.float32],
     is_start: Vector[np.bool_],
     is_stop: Vector[np.bool_],
@@ -155,26 +173,29 @@ def trace_genes(
 
     A join has the end of one segment and the start of the next. `weights` are those of `PathWeights`.
     """
-    steps = np.empty((3, (lengths.max() if len(lengths) else 0) + 3), np.uint8)
+    steps = np.empty(_STATES * ((lengths.max() if len(lengths) else 0) + 3), np.uint8)
+    scores = np.empty((_LOOK_BACK + _STRETCH) * _SCORES, np.int64)
     gene_count = join_count = 0
     for row in range(len(offsets)):
         offset, size = offsets[row], lengths[row]
-        state, place = _fill_steps(words, chances, is_stop, offset, size, weights, steps)
+        strands = (words[0, offset:], words[1, offset:])
+        own_chances = (chances[0, offset * CHANCES :], chances[1, offset * CHANCES :])
+        state, place = _fill_steps(strands, own_chances, is_stop, size, weights, scores, steps)
         right, first_join, chance_sum = place, join_count, 0
         is_whole = state != _IN_GAP
         while place > 0 or state != _IN_GAP:
-            step = _CODON if is_whole else steps[state, place]
+            step = _CODON if is_whole else steps[cell(place, _STATES, state)]
             if state == _IN_GAP:
                 if step == _IN_GAP:
                     place -= 1
                 else:
-                    state, right, first_join, chance_sum = step, place, join_count, 0
+                    state, right, first_join, chance_sum = np.int64(step), place, join_count, 0
                     place -= 3
                 continue
             left = place - _LENGTH_OF_STEP[step]
             end = offset + size - left if state else offset + place
             word = np.int64(words[state, end])
-            chance_sum += chances[state, IS_CODON, end]
+            chance_sum += chances[state, cell(end, CHANCES, IS_CODON)]
             is_whole = _COUPLED <= step <= _DELETED
             if _SKIPPED <= step <= _DELETED:
                 before, after = _correction(word, step, odds)
@@ -186,7 +207,10 @@ def trace_genes(
                 reach = 1 if is_start[word >> 6 & 63] and not is_stop[word & 63] else -2
                 gene_left = left if step != _COUPLED else place - 3 if state else left - reach
                 if right - gene_left >= shortest:
-                    genes[gene_count] = (row, gene_left, right, state, first_join, join_count, chance_sum)
+                    for column, value in enumerate(
+                        (row, gene_left, right, state, first_join, join_count, chance_sum)
+                    ):
+                        genes[gene_count, column] = value
                     gene_count += 1
                 else:
                     join_count = first_join

@@ -32,31 +32,6 @@ class ErrorRates:
         return self.insertions + self.deletions
 
 
-def step_rates(errors: ErrorRates, layout: GeneLayout) -> Floats:
-    """Return the numbers by which the decoder multiplies its odds.
-
-    A step from one state to another has the same weight in both directions, so that both strands share the model.
-    """
-    ends = 3 / layout.gene_length
-    damaged = 3 * np.array([errors.substitutions, errors.insertions, errors.deletions])
-    intact = np.exp(-damaged.sum())
-    damaged *= (1 - intact) / damaged.sum()
-    lengths = np.array([layout.tandem_gap, layout.tandem_gap, layout.facing_gap, layout.parting_gap])
-    kinds = np.repeat([layout.tandem_share, 1 - layout.tandem_share], 2) * (1 - layout.coupled_share)
-    in_gaps = kinds * lengths / 2
-    period = layout.gene_length + in_gaps.sum()
-    odds_of_damage = (1 - intact) / intact
-    rates = (
-        *(1 - ends) * np.array([intact, *damaged]),
-        odds_of_damage + layout.odd_start_share,
-        odds_of_damage + layout.odd_stop_share,
-        ends * layout.coupled_share * intact**2,
-        np.sqrt(layout.gene_length / period / 6),
-    )
-    doors = np.sqrt(ends * kinds / lengths) * intact
-    return np.concatenate((rates, 1 - 1 / lengths, doors, np.sqrt(in_gaps / period))).astype(np.float32)
-
-
 @cache
 def _recoding(code: GeneticCode, share: float) -> Floats:
     """The chance that each codon of the standard code is written as each codon of this one."""
@@ -102,7 +77,7 @@ def _coupled_odds(starts: Floats, stops: Floats, code: GeneticCode, by_four: flo
 
 
 def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: FrameshiftSettings) -> Floats:
-    """Return the decoder's table: a row for each word, with its odds as each kind of step."""
+    """Return a row for each word, with its odds as each kind of step. Those as a CODON are of one with no error."""
     is_stop = code.is_stop[: len(CODONS)]
     pairs = usage.coding * ~is_stop
     codons = _shares(pairs.sum(axis=1))
@@ -119,7 +94,7 @@ def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: Fra
         return _shares(by_chance * (chances / by_chance) ** np.float32(layout.evidence_weight)) / by_chance
 
     odds = np.empty((len(pairs), 64, 64, kernels.COLUMNS), np.float32)
-    odds[..., kernels.INTACT] = tempered(following)
+    odds[..., kernels.CODON] = tempered(following)
     odds[..., kernels.SUBSTITUTED] = following @ ONE_SUBSTITUTION / by_chance
     odds[..., kernels.START] = starts / by_chance
     odds[..., kernels.STOP] = stops[:, None] / by_chance
@@ -155,3 +130,32 @@ def general_grammar(model: FrameshiftModel, source: Source, code: GeneticCode) -
     """Return the grammar for sequences of any species."""
     usage = recoded(model.usages[source], code, model.settings)
     return GeneGrammar.of(usage, code, model.layout(source), model.settings)
+
+
+@lru_cache(maxsize=4)
+def step_weights(grammar: GeneGrammar, errors: ErrorRates) -> tuple[Floats, Floats, float]:
+    """Return the decoder's flat table of weights, those of its gaps, and that of a gene at a sequence's end.
+
+    A step from one state to another has the same weight in both directions, so that both strands share the model.
+    """
+    layout = grammar.layout
+    ends = 3 / layout.gene_length
+    damaged = 3 * np.array([errors.substitutions, errors.insertions, errors.deletions])
+    intact = np.exp(-damaged.sum())
+    damaged *= (1 - intact) / damaged.sum()
+    factors = np.ones(kernels.COLUMNS, np.float32)
+    factors[kernels.CODON : kernels.DELETED + 1] = (1 - ends) * np.array([intact, *damaged])
+    factors[kernels.COUPLED] = ends * layout.coupled_share * intact**2
+    weights = grammar.odds.reshape(-1, 64 * kernels.COLUMNS) * np.tile(factors, 64)
+    columns = weights.reshape(-1, kernels.COLUMNS).T
+    columns[kernels.CODON] += columns[kernels.SUBSTITUTED]
+    columns[kernels.START] += np.float32(1 / intact - 1 + layout.odd_start_share)
+    columns[kernels.STOP] += np.float32(1 / intact - 1 + layout.odd_stop_share)
+
+    lengths = np.array([layout.tandem_gap, layout.facing_gap, layout.parting_gap])
+    shares = np.array([layout.tandem_share, 1 - layout.tandem_share, 1 - layout.tandem_share])
+    shares *= 1 - layout.coupled_share
+    bases = shares * lengths / 2
+    period = layout.gene_length + bases.sum() + bases[kernels.TANDEM]
+    gaps = np.array([1 - 1 / lengths, np.sqrt(ends * shares / lengths) * intact, np.sqrt(bases / period)])
+    return weights.ravel(), gaps, float(np.sqrt(layout.gene_length / period / 6))
