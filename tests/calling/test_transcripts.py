@@ -250,4 +250,5 @@ def test_a_frameshifted_mrna_gives_a_corrected_cds(shell, genes):
         words = re.findall(".{5}", protein_of(gene))
         assert np.mean([word in proteins[row["id"]] for word in words]) > 0.5  # one frame holds a third
     assert all(one["corrections"] for one in parse_fasta(shell.read("p.faa")) if ".p" not in one["id"])
-    require_peers_agree(shell, "in.fa")
+    for cds in parse_fasta(shell.read("c.fna")):
+        assert protein_of(cds["sequence"]) == proteins[cds["id"]]
