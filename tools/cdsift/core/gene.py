@@ -80,9 +80,8 @@ class Gene:
 
     def cds(self, letters: Bytes) -> bytes:
         """Return its whole codons in reading order, cut from the letters of the sequence that it lies on."""
-        first = self.start
-        is_wrapped = self.end > len(letters)
-        span = letters.take(range(first, self.end), mode="wrap") if is_wrapped else letters[first : self.end]
+        first, last = self.segments[0][0], self.segments[-1][1]
+        span = letters.take(range(first, last), mode="wrap") if last > len(letters) else letters[first:last]
         joined = span.tobytes()
         if len(self.segments) > 1:
             joined = b"".join([joined[start - first : end - first] for start, end in self.segments])

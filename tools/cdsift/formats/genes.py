@@ -68,14 +68,18 @@ def _corrections(gene: Gene, separator: str) -> str:
     return f"{separator}corrections={gene.corrections}" if gene.corrections else ""
 
 
-def _cds_rows(name: str, gene: Gene, mrna_id: str) -> Iterator[str]:
+def _cds_rows(name: str, gene: Gene, mrna_id: str) -> str:
     attributes = f"ID={mrna_id}.cds;Parent={mrna_id};transl_table={gene.genetic_code.number}"
     attributes += _partial_attributes(gene)
     if gene.corrections:
         attributes += ";exception=low-quality sequence region"  # NCBI's words
-    columns = f"{gene.score:.2f}\t{gene.strand}"
-    for (start, end), phase in zip(gene.segments, gene.phases(), strict=True):
-        yield f"{name}\tcdsift\tCDS\t{start + 1}\t{end}\t{columns}\t{phase}\t{attributes}\n"
+    before = f"{name}\tcdsift\tCDS\t"
+    between = f"\t{gene.score:.2f}\t{gene.strand}\t"
+    if len(gene.segments) == 1:
+        return f"{before}{gene.start + 1}\t{gene.end}{between}{gene.phase}\t{attributes}\n"
+    after = [f"{between}{phase}\t{attributes}\n" for phase in "012"]
+    rows = zip(gene.segments, gene.phases(), strict=True)
+    return "".join([f"{before}{start + 1}\t{end}{after[phase]}" for (start, end), phase in rows])
 
 
 def _gff3_rows(sequence: SequenceGenes) -> Iterator[str]:
@@ -88,7 +92,7 @@ def _gff3_rows(sequence: SequenceGenes) -> Iterator[str]:
         notes = f"confidence={gene.confidence:.3f}{_partial_attributes(gene)}"
         yield f"{name}\tcdsift\tgene\t{place}\t.\tID={gene_id};{notes}\n"
         yield f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}{_corrections(gene, ';')}\n"
-        yield from _cds_rows(name, gene, mrna_id)
+        yield _cds_rows(name, gene, mrna_id)
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,7 @@ def format_isoforms(chromosome: str, gene_id: str, isoforms: Sequence[Isoform]) 
         rows.append(f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}\n")
         for start, end in isoform.exons:
             rows.append(f"{name}\tcdsift\texon\t{start + 1}\t{end}\t.\t{gene.strand}\t.\tParent={mrna_id}\n")
-        rows += _cds_rows(name, gene, mrna_id)
+        rows.append(_cds_rows(name, gene, mrna_id))
     return "".join(rows)
 
 

@@ -73,7 +73,7 @@ class Words:
         )
         return cls(words, offsets, lengths, is_flipped)
 
-    def __getitem__(self, rows: Ints | Mask) -> "Words":
+    def __getitem__(self, rows: Ints | Mask | slice) -> "Words":
         return Words(self.words, self.offsets[rows], self.lengths[rows], self.is_flipped[rows])
 
     def _weigh(self, grammar: GeneGrammar, errors: ErrorRates, chances: Bytes, counts: Floats) -> Floats:

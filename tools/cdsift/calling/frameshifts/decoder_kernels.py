@@ -44,6 +44,8 @@ _LARGE = 2.0**32
 _HUGE, _TINY = np.float32(_LARGE), np.float32(1 / _LARGE)
 _BASE_OF_LETTER = np.ones(256, np.uint8)  # C, with which no stop codon is made, stands for an unknown base
 _BASE_OF_LETTER[list(b"ACGT")] = range(4)
+_OPPOSITE_OF_LETTER = np.ones(256, np.uint8)
+_OPPOSITE_OF_LETTER[list(b"TGCA")] = range(4)
 
 
 @kernel
@@ -59,37 +61,43 @@ def fill_words(
 ) -> None:
     """Write the word that ends at each place of both strands. A flipped sequence's first strand is its reverse."""
     longest = lengths.max() if len(lengths) else 0
-    bases = np.empty(longest, np.uint8)
+    # With five bases to spare at each end, every loop but the sum of G and C can take many bases at once.
+    padded = np.zeros(longest + 10, np.uint16)
+    bases = padded[5:]
     strong = np.zeros(longest + 1, np.int32)
+    levels = np.empty(longest + _GC_BLOCK, np.uint16)
     for row in range(len(starts)):
         size = lengths[row]
         given = letters[starts[row] : starts[row] + size]
         if is_flipped[row]:
             for place in range(size):
-                letter = given[size - 1 - place]
-                is_known = (letter == ord("C")) | (_BASE_OF_LETTER[letter] != 1)
-                bases[place] = 3 - _BASE_OF_LETTER[letter] if is_known else 1
+                bases[place] = _OPPOSITE_OF_LETTER[given[np.uint64(size - 1 - place)]]
         else:
             for place in range(size):
                 bases[place] = _BASE_OF_LETTER[given[place]]
+        bases[size : size + 5] = 3
         total = 0
         for place in range(size):
             total += (bases[place] ^ bases[place] >> 1) & 1
             strong[place + 1] = total
-        first = words[0, offsets[row] + 1 :]
-        second = words[1, offsets[row] + 1 :]
-        hexamer = opposite = 0
         for block in range(0, size, _GC_BLOCK):
             low = max(min(block - reach, size - 2 * reach), 0)
             high = min(low + 2 * reach + _GC_BLOCK, size)
-            level = level_of_percent[100 * (strong[high] - strong[low]) // (high - low)] * HEXAMERS
-            for place in range(np.uint64(block), np.uint64(min(block + _GC_BLOCK, size))):
-                hexamer = (hexamer << 2 | bases[place]) & HEXAMERS - 1
-                first[place] = level + hexamer
-                second[np.uint64(size - 1) - place] = level
+            level = level_of_percent[int(100 * (strong[high] - strong[low]) / (high - low))] * HEXAMERS
+            for step in range(_GC_BLOCK):
+                levels[np.uint64(block + step)] = level
+        first = words[0, offsets[row] + 1 :]
+        second = words[1, offsets[row] + 1 :]
         for place in range(size):
-            opposite = (opposite << 2 | 3 - bases[np.uint64(size - 1 - place)]) & HEXAMERS - 1
-            second[place] += opposite
+            word = np.int64(levels[place])
+            for step in range(6):
+                word += np.int64(padded[place + step]) << 10 - 2 * step
+            first[place] = word
+        for place in range(size):
+            word = np.int64(levels[place])
+            for step in range(6):
+                word += 3 - bases[place + step] << 2 * step
+            second[np.uint64(size - 1 - place)] = word
 
 
 @inlined

@@ -79,8 +79,9 @@ def learn(
 ) -> tuple[GeneGrammar, ErrorRates]:
     """Return the grammar and the rates of error of some sequences of one genome, by expectation maximisation."""
     grammar = general
-    for _ in range(rounds):
-        counts = sample.expected_counts(grammar, errors)
+    for left in range(rounds, 0, -1):
+        # Early rounds are rough whatever they see, so they see less.
+        counts = sample[::left].expected_counts(grammar, errors)
         errors = learned_errors(counts, grammar, errors)
         grammar = learned_grammar(counts, general)
     return grammar, errors

@@ -97,12 +97,13 @@ class ScanRule:
     substitutions_an_indel: float = 0.5
     """What is expected until it is learned."""
     window: int = 6000
-    sample_bases: int = 160_000
+    sample_bases: int = 150_000
     most_windows: int = 400
     suspect_odds: float = 1.0
     """A window is suspect if its log odds under some rate of errors, against none, are higher."""
-    fewest_suspects: float = 0.15
-    """With a smaller share of such windows, a block is clean."""
+    fewest_suspects: float = 0.3
+    sure_suspect_odds: float = 3.0
+    """With a smaller share of such windows, and hardly any with these odds under a high rate, a block is clean."""
     surest_window: float = 12.0
     """The most that one window counts."""
     noisy_odds: tuple[float, ...] = (0, 20.0, 9.0, 4.0, 4.0, 4.0)

@@ -53,12 +53,12 @@ def words_of(windows: Sequences, model: FrameshiftModel) -> Words:
     return Words.of(windows, general_grammar(model, "microbe", BACTERIAL))
 
 
-def first_look(words: Words, model: FrameshiftModel) -> Floats:
-    """Return each window's log odds under a low or a high rate of errors, whichever is better, against none."""
+def first_look(words: Words, model: FrameshiftModel) -> tuple[Floats, Floats]:
+    """Return each window's log odds under a low rate of errors, and under a high one, against none."""
     grammar = general_grammar(model, "microbe", BACTERIAL)
     errors = class_errors(model)
     clean, low, high = (words.likelihoods(grammar, errors[rank]) for rank in (0, 1, -2))
-    return np.maximum(low, high) - clean
+    return low - clean, high - clean
 
 
 def noise_evidence(words: Words, model: FrameshiftModel) -> Floats:

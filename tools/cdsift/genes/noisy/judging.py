@@ -78,16 +78,24 @@ class NoiseJudge:
     def _suspects(self, sequences: Sequences) -> tuple[Ints, Floats]:
         """The rows whose middles look noisy at first, and their log odds by class."""
         words = words_of(_middles(sequences, self.model.settings.scan.window), self.model)
-        rows = np.flatnonzero(first_look(words, self.model) > self.model.settings.scan.suspect_odds)
+        rows = np.flatnonzero(
+            np.maximum(*first_look(words, self.model)) > self.model.settings.scan.suspect_odds
+        )
         return rows, _class_odds(words[rows], self.model)
 
     def _each_alone(self, sequences: Sequences) -> Ints:
         rule = self.model.settings.scan
-        is_asked = sequences.lengths > rule.window
-        rows, odds = self._suspects(sequences[~is_asked])
-        is_asked[np.flatnonzero(~is_asked)[rows[odds.max(axis=1) > min(rule.noisy_odds[1:])]]] = True
         classes = np.full(len(sequences), CLEAN)
-        for row in np.flatnonzero(is_asked):
+        short = np.flatnonzero(sequences.lengths <= rule.window)
+        rows, odds = self._suspects(sequences[short])
+        best = odds.argmax(axis=1)
+        is_noisy = odds.max(axis=1) > np.take(rule.noisy_odds, best)
+        classes[short[rows[is_noisy]]] = best[is_noisy]
+        # A few frameshifts may be natural, and a long sequence needs more than one window.
+        is_unsettled = (sequences.lengths > rule.window) | (
+            (classes > CLEAN) & (classes < rule.first_high_class)
+        )
+        for row in np.flatnonzero(is_unsettled):
             classes[row : row + 1] = self._together(sequences[row : row + 1])
         return classes
 
@@ -97,8 +105,12 @@ class NoiseJudge:
         classes = np.full(len(sequences), CLEAN)
         _, windows = sample_windows(sequences, rule.window, rule.sample_bases, rule.most_windows)
         words = words_of(windows, model)
-        is_suspect = first_look(words, model) > rule.suspect_odds
-        if windows.lengths[is_suspect].sum() <= rule.fewest_suspects * windows.lengths.sum():
+        low, high = first_look(words, model)
+        suspects = np.average(np.maximum(low, high) > rule.suspect_odds, weights=windows.lengths)
+        if (
+            suspects < rule.fewest_suspects
+            and np.mean(high > rule.sure_suspect_odds) < rule.noisy_minority / 2
+        ):
             return classes
         shares, odds = mixture_shares(_class_odds(words, model))
         rank = round(np.average(np.arange(1, len(shares)), weights=shares[1:] + 1e-9))
