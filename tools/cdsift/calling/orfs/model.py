@@ -37,7 +37,7 @@ class OrfSettings:
     most_gain_lost: float = 25.0
     """A start is a candidate unless it loses this much of the ORF's gain."""
 
-    agreement_odds: float = 2.0
+    agreement_odds: float = 3.0
     """Added, in the choice of a record's first gene, to the ORF in the frame that was scored."""
     weakest_further_gene: float = 1.0
     shortest_further_part: int = 120
@@ -66,7 +66,7 @@ class OrfSettings:
     switch_chance: float = 0.002
     """Of going into a CDS, or out of one, at any codon."""
     stop_ratio: float = 0.06
-    false_stop_ratio: float = 0.1
+    false_stop_ratio: float = 0.05
     """How likely a stop codon is at a CDS's end, and inside a damaged CDS, against outside one."""
     damaged_share: float = 0.1
     rare_code_share: float = 0.0005

@@ -292,6 +292,6 @@ def train_orf_model(
         stranger = replace(model, tables=_tables(rest))
         for code in dict.fromkeys(contig.code for contig in own):
             examples.append(_examples([contig for contig in own if contig.code == code], code, stranger))
-    network, _ = fit_frames(FrameExamples.joined(examples), hidden=(64, 32), epochs=6, seed=seed)
+    network, _ = fit_frames(FrameExamples.joined(examples), hidden=(64, 32), epochs=8, seed=seed)
     layers = tuple(np.vstack(layer) for layer in zip(network.weights, network.biases, strict=True))
     return replace(model, tables=_tables(total), layers=layers)
