@@ -91,7 +91,9 @@ def on_either_strand(mrnas):
         text = mrna.letters.tobytes()
         gene = mrna.genes[0]
         texts.append((dna.reverse_complement(text) if row % 2 else text).decode())
-        truths.append((len(text) - gene.end, len(text) - gene.start, "-") if row % 2 else (gene.start, gene.end, "+"))
+        truths.append(
+            (len(text) - gene.end, len(text) - gene.start, "-") if row % 2 else (gene.start, gene.end, "+")
+        )
     return texts, truths
 
 
@@ -102,7 +104,9 @@ def cut(mrnas, random):
     for number, mrna in enumerate(sample(long, 2 * CUT_EACH_WAY, random)):
         gene = mrna.genes[0]
         lost = int(random.integers(3, gene.end - gene.start - 306))
-        parts.append(mrna.cut(0, gene.end - lost) if number % 4 > 1 else mrna.cut(gene.start + lost, len(mrna.letters)))
+        parts.append(
+            mrna.cut(0, gene.end - lost) if number % 4 > 1 else mrna.cut(gene.start + lost, len(mrna.letters))
+        )
     return parts
 
 
@@ -139,7 +143,10 @@ def is_exact_by_transdecoder(name, texts, truths):
 def each_alone(texts):
     """In files too small to say anything of their sample."""
     parts = [cdsift.score(texts[first : first + 50]) for first in range(0, len(texts), 50)]
-    columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in ("start", "end", "strand", "call")}
+    columns = {
+        name: np.concatenate([getattr(part, name) for part in parts])
+        for name in ("start", "end", "strand", "call")
+    }
     return replace(parts[0], **columns)
 
 
@@ -155,19 +162,38 @@ def exact_cds():
         with trained_without(sets[names[0]]):
             texts, truths = on_either_strand(whole)
             calls = cdsift.score(texts)
-            is_longest = np.array([longest_orf(one.letters.tobytes()) == one.genes[0].segments[0] for one in whole])
+            is_longest = np.array(
+                [longest_orf(one.letters.tobytes()) == one.genes[0].segments[0] for one in whole]
+            )
             exact = is_exact(calls, truths)
-            columns = (exact, is_longest, calls.call != "coding", calls.genes > 1, is_exact(each_alone(texts), truths))
+            columns = (
+                exact,
+                is_longest,
+                calls.call != "coding",
+                calls.genes > 1,
+                is_exact(each_alone(texts), truths),
+            )
             whole_rows.append((title, len(whole), *map(percent, columns)))
 
             texts, truths = on_either_strand(parts)
             ours = is_exact(cdsift.score(texts), truths)
-            theirs = is_exact_by_transdecoder(Path(names[0]).parts[-1 - names[0].endswith(".gz")], texts, truths)
+            theirs = is_exact_by_transdecoder(
+                Path(names[0]).parts[-1 - names[0].endswith(".gz")], texts, truths
+            )
             pairs = [
-                f"{percent(ours[rows])} / {percent(theirs[rows])}" for rows in (lacks_start, ~lacks_start, slice(None))
+                f"{percent(ours[rows])} / {percent(theirs[rows])}"
+                for rows in (lacks_start, ~lacks_start, slice(None))
             ]
             cut_rows.append((title, len(parts), *pairs, percent(is_exact(each_alone(texts), truths))))
-    header = ("Species", "mRNAs", "cdsift", "Longest sense ORF", "Called non-coding", "More than one CDS", "cdsift, small files")
+    header = (
+        "Species",
+        "mRNAs",
+        "cdsift",
+        "Longest sense ORF",
+        "Called non-coding",
+        "More than one CDS",
+        "cdsift, small files",
+    )
     publish(PAGE, "whole", markdown_table(header, whole_rows))
     header = ("Species", "mRNAs", "Start lost", "Stop lost", "All", "cdsift, small files")
     publish(PAGE, "cut", markdown_table(header, cut_rows))
@@ -194,7 +220,13 @@ def prokaryotes():
         found = {stop_of(row, gene) for row, own in enumerate(calls.all_genes) for gene, _ in own}
         shares = ([gene in found for gene in true], [gene in true for gene in found])
         rows.append((title, percent(is_exact(flanked, truths)), len(true), *map(percent, shares)))
-    header = ("Genome", "Exact CDS, with flanks", "Genes on contigs", "Of those, found", "Of our CDS, annotated")
+    header = (
+        "Genome",
+        "Exact CDS, with flanks",
+        "Genes on contigs",
+        "Of those, found",
+        "Of our CDS, annotated",
+    )
     publish(PAGE, "prokaryotes", markdown_table(header, rows))
 
 
@@ -213,13 +245,22 @@ def psauron_scores(texts):
 
 
 def transcripts_of(path, count):
-    return sample([letters.tobytes().decode() for _, letters in read_genome(DATA / path)], count, np.random.default_rng(1))
+    return sample(
+        [letters.tobytes().decode() for _, letters in read_genome(DATA / path)],
+        count,
+        np.random.default_rng(1),
+    )
 
 
 def beside_psauron():
     rows = []
-    for title, folder in (("Mouse", "transcripts/mouse_transcripts"), ("Rice", "transcripts/rice_transcripts")):
-        texts = [text for kind in ("mrna", "lncrna") for text in transcripts_of(f"{folder}/{kind}.fa.gz", 300)]
+    for title, folder in (
+        ("Mouse", "transcripts/mouse_transcripts"),
+        ("Rice", "transcripts/rice_transcripts"),
+    ):
+        texts = [
+            text for kind in ("mrna", "lncrna") for text in transcripts_of(f"{folder}/{kind}.fa.gz", 300)
+        ]
         theirs, seconds = kept(f"psauron {title}", lambda texts=texts: psauron_scores(texts))
         ours = np.nan_to_num(cdsift.score(texts, strand="forward").score, nan=-99)
         areas = (f"{roc_auc_score(np.arange(600) < 300, scores):.3f}" for scores in (ours, theirs))
@@ -229,10 +270,14 @@ def beside_psauron():
 
 def speed():
     """CPAT_DATA names the folder of CPAT's prebuilt models."""
-    texts = [text for kind in ("mrna", "lncrna") for text in transcripts_of(f"transcripts/mouse_transcripts/{kind}.fa.gz", 5000)]
+    texts = [
+        text
+        for kind in ("mrna", "lncrna")
+        for text in transcripts_of(f"transcripts/mouse_transcripts/{kind}.fa.gz", 5000)
+    ]
     cpat = Path(os.environ["CPAT_DATA"])
     commands = {
-        "`coding-score`, with proteins, CDS and GFF3": "coding-score in.fa -o o.tsv --proteins p.faa --cds c.fna --gff g.gff3",
+        "`coding-score`": "coding-score in.fa -o o.tsv --proteins p.faa --cds c.fna --gff g.gff3",
         "CPAT": f"cpat -x {cpat}/Mouse_Hexamer.tsv -d {cpat}/Mouse_logitModel.RData -g in.fa -o out --antisense",
         "TransDecoder": TRANSDECODER,
     }
@@ -242,7 +287,9 @@ def speed():
     (folder / "in.fa").write_text(fasta(texts))
     ours, *peers = commands
     seconds = {ours: min(cpu_seconds(commands[ours], folder) for _ in range(2))}
-    seconds |= {name: kept(f"seconds {name}", lambda name=name: cpu_seconds(commands[name], folder)) for name in peers}
+    seconds |= {
+        name: kept(f"seconds {name}", lambda name=name: cpu_seconds(commands[name], folder)) for name in peers
+    }
     rows = [(name, f"{own:.1f} s", f"{own / seconds[ours]:.1f}") for name, own in seconds.items()]
     publish(PAGE, "speed", markdown_table(("Program", "CPU time", "Against ours"), rows))
 

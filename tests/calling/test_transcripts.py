@@ -163,7 +163,7 @@ def test_sequencing_errors_do_not_pass_for_another_code(genes):
 
 
 def spliced_genome(mrnas):
-    """A genome with each mRNA in three exons, and a GTF as StringTie writes it. Every third has one exon and no strand."""
+    """A genome with each mRNA in three exons, and a GTF like StringTie's. Every third has one exon and no strand."""
     chromosomes = {"chr1": "", "chr2": ""}
     rows = []
     for number, mrna in enumerate(mrnas):

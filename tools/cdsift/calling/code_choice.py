@@ -20,6 +20,7 @@ from cdsift.core.genetic_code import STANDARD, UNKNOWN_CODON, GeneticCode
 INFERRED = tuple(map(GeneticCode.numbered, (4, 6, 15)))
 """Those of Mycoplasma, of ciliates, and of some phages."""
 _HYPOTHESES = (STANDARD, STANDARD, *INFERRED)
+assert len(_HYPOTHESES) == code_kernels.HYPOTHESES
 _DAMAGED = 1
 """The second is a standard gene that errors have given stop codons, which must not pass for another code."""
 _NUMBERS = np.array([code.number for code in _HYPOTHESES])

@@ -7,7 +7,10 @@ from cdsift.calling.cds_kernels import read_codons
 from cdsift.core.genetic_code import UNKNOWN_CODON
 from cdsift.core.kernels import Cube, Matrix, OutMatrix, OutVector, Vector, kernel
 
-_LARGE = 1e100
+HYPOTHESES = 5
+"""As a constant, it lets their chains be computed side by side."""
+_CODONS_UNSCALED = 128
+"""Too few for a likelihood to overflow."""
 
 
 @kernel
@@ -32,6 +35,8 @@ def weigh_codes(
     if not len(starts):
         return
     codons = np.empty(lengths.max() // 3, np.uint8)
+    inside = np.empty(HYPOTHESES)
+    outside = np.empty(HYPOTHESES)
     for row in range(len(starts)):
         count = lengths[row] // 3
         read_codons(letters, starts[row], count, is_reverse[row], codons)
@@ -42,19 +47,23 @@ def weigh_codes(
         if not (every_row or stops):
             continue
         gc_bin = uint64(gc_bins[row])
-        for number in range(likelihoods.shape[1]):
-            inside = outside = 1.0
-            scale = 0.0
-            previous = UNKNOWN_CODON
-            for place in range(count):
-                codon = np.int64(codons[uint64(place)])
-                ratio = ratios[gc_bin, uint64((UNKNOWN_CODON + 1) * previous + codon), uint64(number)]
-                ended = inside * (endings[uint64(codon), uint64(number)] + switch_chance)
-                inside = (inside + outside * switch_chance) * ratio
-                outside += ended
-                if inside > _LARGE:
-                    inside /= _LARGE
-                    outside /= _LARGE
-                    scale += np.log(_LARGE)
-                previous = codon
-            likelihoods[row, number] = scale + np.log(inside + outside)
+        inside[:] = 1
+        outside[:] = 1
+        likelihoods[row] = 0
+        previous = UNKNOWN_CODON
+        for place in range(count):
+            codon = np.int64(codons[uint64(place)])
+            pair = uint64((UNKNOWN_CODON + 1) * previous + codon)
+            for number in range(HYPOTHESES):
+                ended = inside[number] * (endings[uint64(codon), number] + switch_chance)
+                inside[number] = (inside[number] + outside[number] * switch_chance) * ratios[
+                    gc_bin, pair, number
+                ]
+                outside[number] += ended
+            if place % _CODONS_UNSCALED == _CODONS_UNSCALED - 1 or place == count - 1:
+                for number in range(HYPOTHESES):
+                    total = inside[number] + outside[number]
+                    inside[number] /= total
+                    outside[number] /= total
+                    likelihoods[row, number] += np.log(total)
+            previous = codon

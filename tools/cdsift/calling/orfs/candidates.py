@@ -167,7 +167,15 @@ class Orfs:
             orfs,
             gains,
         )
-        return orfs[:count], gains[:count]
+        orfs = orfs[:count]
+        gains = gains[:count]
+        if len(code.starts) > 1:
+            return orfs, gains
+        rows = orfs[:, STRAND] >> 1
+        highest = np.zeros(len(edges) // 2)
+        np.maximum.at(highest, rows, gains)
+        is_kept = (gains >= settings.weakest_further_gain) | (highest[rows] < settings.overshadowing_gain)
+        return orfs[is_kept], gains[is_kept]
 
     def starts(self) -> Iterator[Starts]:
         """Yield the starts of some of the ORFs at a time, in their order. There is always a first batch."""

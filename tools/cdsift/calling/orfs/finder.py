@@ -206,6 +206,7 @@ def find_genes(
         segment_ends=rights[np.roll(opens_segment, -1)],
     )
     is_sure = genes.scores > model.settings.weakest_further_gene
+    is_sure |= np.bincount(genes.rows, is_sure)[genes.rows] >= model.settings.fewest_sure_genes
     is_sure &= genes.has_start & genes.has_stop | (
         genes.ends - genes.starts >= model.settings.shortest_further_part
     )

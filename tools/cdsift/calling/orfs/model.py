@@ -28,6 +28,9 @@ class OrfSettings:
     weakest_gain: float = 4.0
     long_cds: int = 150
     """An ORF is a candidate if it has this gain, or is this long from a start codon."""
+    overshadowing_gain: float = 25.0
+    weakest_further_gain: float = 6.0
+    """But if only ATG starts genes and its sequence has an ORF with the first gain, it needs the second."""
     shadow_overlap: float = 0.7
     shadow_margin: float = 12.0
     """It is dropped if this share of it lies in another with twice its gain and this much more."""
@@ -42,6 +45,8 @@ class OrfSettings:
     weakest_further_gene: float = 1.0
     shortest_further_part: int = 120
     """A record's other genes need these log odds; and if they are partial, this length."""
+    fewest_sure_genes: int = 3
+    """Where so many have them, the record is no mRNA, and any ORF that is likelier than not is a gene."""
     longest_overlap: int = 90
     """Of two genes. It is also at most half of the shorter."""
 
@@ -58,9 +63,9 @@ class OrfSettings:
     """A gene goes on beyond a run of N if an ORF with these log odds is open there."""
 
     fewest_packed_genes: int = 3
-    packed_share: float = 0.8
+    packed_share: float = 0.75
     """If no code is stated, a record with so many genes, which cover this share of their extent, has a prokaryote's."""
-    code_reach: int = 1500
+    code_reach: int = 750
     """Other codes are weighed in the scored frame, to this far on either side of the scored stretch."""
     code_table_weight: float = 0.8
     switch_chance: float = 0.002
