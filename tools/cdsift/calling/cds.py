@@ -11,7 +11,7 @@ import numpy as np
 from cdsift.calling import cds_kernels
 from cdsift.calling.code_choice import CodeChoice
 from cdsift.calling.constants import GC_BINS
-from cdsift.calling.frameshifts.records import correct_records
+from cdsift.calling.frameshifts.records import Noise, correct_records
 from cdsift.calling.gaps import between_unknown_runs
 from cdsift.calling.orfs.finder import find_genes, fit_open_odds
 from cdsift.calling.orfs.model import OrfSettings, bundled_orf_model
@@ -91,6 +91,7 @@ class Expectations:
     codes: CodeChoice = CodeChoice()
     open_odds: float = 0.0
     """From `fit_open_odds`."""
+    noise: Noise = Noise()
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ def _long_records_genes(
     sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, expected: Expectations
 ) -> GeneColumns:
     """As `_ranked_genes`, but a record with insertions or deletions is corrected first."""
-    corrected = correct_records(sequences, code)
+    corrected = correct_records(sequences, code, expected.noise)
     clean = np.delete(np.arange(len(sequences)), corrected.rows)
     parts = [
         _ranked_genes(sequences[clean], placed.alone(clean), both_strands, code, expected).in_rows(clean)
@@ -177,10 +178,11 @@ def expectations_of(
     )
     long = coding[np.flatnonzero(coding.is_ranked)]
     model = bundled_orf_model()
+    noise = Noise.of_sample(long.sequences, codes.commonest)
     if len(long.sequences) < model.settings.fewest_transcripts:
-        return Expectations(codes)
+        return Expectations(codes, noise=noise)
     return Expectations(
-        codes, fit_open_odds(long.sequences, long.scored, both_strands, codes.commonest, model)
+        codes, fit_open_odds(long.sequences, long.scored, both_strands, codes.commonest, model), noise
     )
 
 

@@ -7,7 +7,7 @@ looked up by the "word" that ends with it: the last six bases, and the level of 
 Each strand is numbered from its own 5' end, and the model is the same on both. So the sum over all paths to the right
 of a place is the sum to its left on the other strand, and one sweep serves as the forward and the backward algorithm.
 
-Tables come flat, and are indexed with unsigned numbers. With rows and signs to reckon, a sweep takes half as long again.
+Tables come flat, and are indexed with unsigned numbers, which makes a sweep a quarter faster.
 """
 
 import numpy as np

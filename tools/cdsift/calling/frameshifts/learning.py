@@ -9,6 +9,17 @@ from cdsift.calling.frameshifts.weights import ONE_SUBSTITUTION, ErrorRates, Gen
 from cdsift.core.arrays import Floats
 
 REVERSE_HEXAMER = np.arange(kernels.HEXAMERS).reshape((4,) * 6)[(slice(None, None, -1),) * 6].T.ravel()
+_MIXTURE_ROUNDS = 60
+
+
+def mixture_shares(odds: Floats) -> tuple[Floats, float]:
+    """Fit the share of each class to rows of log odds against the first. Return them, and the fit's own log odds."""
+    highest = odds.max(axis=1, keepdims=True)
+    likelihoods = np.exp(odds - highest)
+    shares = np.full(odds.shape[1], 1 / odds.shape[1])
+    for _ in range(_MIXTURE_ROUNDS):
+        shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
+    return shares, float(np.log(likelihoods @ shares).sum() + highest.sum())
 
 
 def _tilted(shares: Floats, tilts: Floats) -> Floats:

@@ -60,20 +60,36 @@ class PathWeights:
 
 @dataclass(frozen=True)
 class RecordRule:
-    """How `coding-score` judges one record, with no help from the others."""
+    """How `coding-score` judges its coding records."""
 
     shortest: int = 300
     """A shorter record could not show its errors."""
-    clean_indels: float = 1e-5
-    noisy_indels: tuple[float, ...] = (0.006, 0.025)
-    clean_substitutions: float = 0.002
-    """High, so that a stop codon which is read through is no sign of noise."""
-    noisy_substitutions: float = 0.004
-    noisy_odds: float = 6.0
-    """A record is corrected if its log odds of being noisy, against clean, are higher."""
-    second_look: float = 1.0
-    """The same for being tried at the other rates, and as a microbe's."""
-    path: PathWeights = PathWeights(correction=3.0)
+    indel_classes: tuple[float, ...] = (1e-5, 0.002, 0.009, 0.03)
+    """The rates that are tried. The first stands for a clean record, and the third is tried first."""
+    substitutions: float = 0.002
+    """Even when clean, so that a stop codon which is read through is no sign of noise."""
+    noisy_odds: float = 9.0
+    odds_among_clean: float = 14.0
+    odds_among_noisy: float = -2.0
+    """The log odds of noisy against clean that a record needs to be corrected: alone, and in such samples."""
+    first_look_share: float = 0.3
+    """The part of those odds that it needs at the first rate, as a transcript, to be tried further."""
+
+    window: int = 6000
+    sample_bases: int = 100_000
+    fewest_records: int = 5
+    fewest_clean_records: int = 15
+    clean_share: float = 0.08
+    """A sample is clean if fewer of its records are noisy by their own evidence."""
+    handicap: float = 0.5
+    noisy_share: float = 0.6
+    noisy_sample_odds: float = 20.0
+    """It is noisy if, with that handicap on each record's odds, this share is fitted with these log odds."""
+    learning_bases: int = 400_000
+    learning_rounds: int = 2
+    learned_evidence_weight: float = 0.87
+    """It replaces the layout's, as a sample's own codons deserve more trust."""
+    path: PathWeights = PathWeights(correction=2.0)
 
 
 @dataclass(frozen=True)
@@ -150,7 +166,7 @@ class FrameshiftSettings:
     """What is chosen and not learned. Lengths are in bases, and scores in nats (natural log odds)."""
 
     microbe: GeneLayout = GeneLayout(950, 90, 110, 230, 0.66, 0.14, 0.04, 0.02, 0.1, 600, 0.9)
-    transcript: GeneLayout = GeneLayout(1300, 6000, 6000, 6000, 0.5, 0, 0.002, 0.002, 0.01, 250, 0.8)
+    transcript: GeneLayout = GeneLayout(1300, 1500, 1500, 400, 0.1, 0, 0.002, 0.002, 0.01, 250, 0.7)
     path: PathWeights = PathWeights()
     records: RecordRule = RecordRule()
     scan: ScanRule = ScanRule()

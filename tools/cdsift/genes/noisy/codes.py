@@ -3,12 +3,13 @@
 import numpy as np
 
 from cdsift.calling.frameshifts.decoder import Words
+from cdsift.calling.frameshifts.learning import mixture_shares
 from cdsift.calling.frameshifts.model import FrameshiftModel
 from cdsift.calling.frameshifts.weights import ErrorRates, general_grammar
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import BACTERIAL, GeneticCode
-from cdsift.genes.noisy.evidence import ODD_CODES, mixture_shares, sample_windows, words_of
+from cdsift.genes.noisy.evidence import ODD_CODES, sample_windows, words_of
 
 
 def _odds(words: Words, codes: list[GeneticCode], errors: ErrorRates, model: FrameshiftModel) -> Floats:

@@ -13,7 +13,6 @@ from cdsift.genes.layout import canonical_strands
 
 ODD_CODES = tuple(map(GeneticCode.numbered, (4, 15, 6)))
 """Those with other stop codons that a prokaryote or its viruses may have."""
-_MIXTURE_ROUNDS = 60
 
 
 def class_errors(model: FrameshiftModel) -> list[ErrorRates]:
@@ -37,16 +36,6 @@ def sample_windows(sequences: Sequences, window: int, bases: int, most: int) -> 
     is_reversed = canonical_strands(sequences[rows])
     offsets = sequences.starts[rows] + np.where(is_reversed, lengths[rows] - ends, starts)
     return rows, Sequences(sequences.letters, offsets, offsets + ends - starts)
-
-
-def mixture_shares(odds: Floats) -> tuple[Floats, float]:
-    """Fit the share of each class to rows of log odds against the first. Return them, and the fit's own log odds."""
-    highest = odds.max(axis=1, keepdims=True)
-    likelihoods = np.exp(odds - highest)
-    shares = np.full(odds.shape[1], 1 / odds.shape[1])
-    for _ in range(_MIXTURE_ROUNDS):
-        shares = shares * (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
-    return shares, float(np.log(likelihoods @ shares).sum() + highest.sum())
 
 
 def words_of(windows: Sequences, model: FrameshiftModel) -> Words:

@@ -10,6 +10,7 @@ import numpy as np
 
 from cdsift.calling.frameshifts.correction import Corrected
 from cdsift.calling.frameshifts.decoder import Paths, Words
+from cdsift.calling.frameshifts.learning import mixture_shares
 from cdsift.calling.frameshifts.model import FrameshiftModel, ScanRule
 from cdsift.calling.frameshifts.weights import ErrorRates, general_grammar
 from cdsift.core.arrays import Floats, Ints, Mask
@@ -21,7 +22,6 @@ from cdsift.genes.noisy.codes import choose_codes
 from cdsift.genes.noisy.evidence import (
     class_errors,
     first_look,
-    mixture_shares,
     noise_evidence,
     sample_windows,
     words_of,

@@ -114,12 +114,14 @@ def _usage(genomes: Sequence[Genome], reach: int) -> Usage:
     )
 
 
-def count_usages(genomes: Sequence[Genome], settings: FrameshiftSettings) -> dict[str, Usage]:
+def count_usages(
+    genomes: Sequence[Genome], mrnas: Sequence[Genome], settings: FrameshiftSettings
+) -> dict[str, Usage]:
     """Return the usage of each source, by its name."""
     microbes = [genome for genome in genomes if genome.organism == "prokaryote"]
     eukaryotes = [genome for genome in genomes if genome.organism == "eukaryote"]
     microbe = _usage(microbes, settings.microbe.gc_reach)
     return {
         "microbe": Usage(microbe.coding, microbe.noncoding, _site_odds(microbes, microbe.noncoding)),
-        "transcript": _usage(eukaryotes, settings.transcript.gc_reach),
+        "transcript": _usage([*eukaryotes, *mrnas], settings.transcript.gc_reach),
     }

@@ -108,7 +108,9 @@ def with_judge(model: FrameshiftModel, genomes: Sequence[Genome], seed: int) -> 
     return replace(model, layers=layers)
 
 
-def train_frameshift_model(genomes: Sequence[Genome], seed: int = 1) -> FrameshiftModel:
-    """Return the model that these genomes teach. They must hold prokaryotes and eukaryotes."""
+def train_frameshift_model(
+    genomes: Sequence[Genome], mrnas: Sequence[Genome], seed: int = 1
+) -> FrameshiftModel:
+    """Return the model that prokaryotes' and eukaryotes' genomes teach, with `mrnas`, whose contigs are those."""
     settings = FrameshiftSettings()
-    return with_judge(FrameshiftModel(settings, count_usages(genomes, settings), []), genomes, seed)
+    return with_judge(FrameshiftModel(settings, count_usages(genomes, mrnas, settings), []), genomes, seed)
