@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -48,13 +49,17 @@ def test_workers_end_with_a_killed_run(shell, signal_number):
     assert not (shell.folder / "out" / "report.html").exists()
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_workers_end_with_a_killed_scan(shell, signal_number):
     command = ["coding-scan", "-", "-o", "genes.gff3", "--threads", "2"]
-    with subprocess.Popen(command, cwd=shell.folder, stdin=subprocess.PIPE) as process:
+    heed_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    with subprocess.Popen(
+        command, cwd=shell.folder, stdin=subprocess.PIPE, preexec_fn=heed_hangups
+    ) as process:
         wait_until(lambda: len(children_of(process)) == 2)
         workers = children_of(process)
         process.send_signal(signal_number)
     assert process.returncode in (-signal_number, 128 + signal_number)
     wait_until(lambda: not any(map(command_line, workers)))
     assert not (shell.folder / "genes.gff3").exists()
+    assert signal_number == signal.SIGKILL or not any(shell.folder.iterdir())

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from cdsift.calling.scoring import write_scores
+from cdsift.calling.scoring import ScoreJob, write_scores
 from cdsift.formats.output_folder import OutputFolder
 from cdsift.genes.scanning import ScanFiles, ScanJob, write_scan
 from cdsift.genes.settings import GeneFinderSettings
@@ -23,7 +23,7 @@ def run_demo(folder: Path, threads: int = 1) -> str:
         # The tools write elsewhere first, since on their own they replace whatever has an output's name.
         results = [Path(work) / name for name in _RESULTS]
         table, gff, regions, proteins, plot = results
-        calls = write_scores(EXAMPLE / "reads.fastq.gz", table)
+        calls = write_scores(ScoreJob(EXAMPLE / "reads.fastq.gz", table))
         job = ScanJob(
             EXAMPLE / "yeast.fa.gz",
             ScanFiles(gff, regions, proteins, plot=plot),

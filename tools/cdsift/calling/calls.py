@@ -11,20 +11,33 @@ from cdsift.calling.cds import Expectations, expectations_of, find_cds
 from cdsift.calling.gaps import without_gaps
 from cdsift.calling.model import FrameModel
 from cdsift.calling.orfs.model import bundled_orf_model
+from cdsift.calling.prior import estimate_coding_share, score_histogram
 from cdsift.calling.proteins import proteins_of
+from cdsift.calling.verdicts import (
+    AUTO,
+    EVEN,
+    Prior,
+    evidence_of,
+    facing_one_way,
+    judged,
+    prior_from,
+    stated_prior,
+    turned_back,
+)
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences, SequencesLike, with_ids
-from cdsift.core.errors import UsageError
+from cdsift.core.errors import InputError, UsageError
 from cdsift.core.gene_columns import PARTIAL_NAMES, Blocks, GeneColumns
 from cdsift.core.genetic_code import CODONS, STANDARD, UNKNOWN_CODON, GeneticCode
-from cdsift.models.interface import NO_FRAME, Model, ScoredStrand, Scores, require_model
+from cdsift.formats.pairs import alternated
+from cdsift.formats.records import Records
+from cdsift.models.interface import NEGATIVE, NO_FRAME, POSITIVE, Model, ScoredStrand, Scores, require_model
 from cdsift.models.registry import bundled_model
-from cdsift.models.workspace import Workspace, batches
+from cdsift.models.workspace import Workspace, batch_size
 
 if TYPE_CHECKING:
     import pandas as pd
 
-AUTO = "auto"
 CodeLike = int | str | GeneticCode
 """The number of an NCBI table, or AUTO."""
 CODON_NAMES = np.array([*CODONS, ""])
@@ -59,6 +72,10 @@ class Calls:
     """The NCBI table by which they were read, or 0 if there are none."""
     all_genes: NDArray[np.object_] | None = field(default=None, repr=False)
     """If proteins were asked for: a list for each sequence, with a Gene and its protein for each CDS."""
+    own_score: Floats | None = None
+    """If there are mates: the score of each read alone, whereas `score` is that of its pair."""
+    coding_share: float | None = field(default=None, repr=False)
+    """The estimated share of the sequences, or of the pairs, that code."""
     index: Any = field(default=None, repr=False)
     """The ids of what was scored: a pandas index, a dictionary's keys, records' ids, or None."""
 
@@ -138,20 +155,43 @@ def _as_given(scores: Scores, blocks: Blocks) -> Scores:
 
 
 def score_batch(
-    models: Sequence[Model], sequences: Sequences, strand: ScoredStrand, expected: Expectations
+    models: Sequence[Model],
+    records: Records,
+    strand: ScoredStrand,
+    expected: Expectations,
+    prior: float = EVEN,
+    with_genes: bool = True,
 ) -> list[Scores]:
     """Return each model's scores of one batch, with genes if it finds frames. Shared features are computed once."""
+    is_turned = records.is_second_mate if strand != "both" else None
+    sequences = records.sequences if is_turned is None else facing_one_way(records.sequences, is_turned)
     bases, blocks = without_gaps(sequences)
     workspace = Workspace(bases)
     results = []
     for model in models:
         scores = _scores(model, workspace, strand)
         if isinstance(model, FrameModel):
-            genes = find_cds(bases, scores, model.tables, strand == "both", expected)
+            scores, has_cds = judged(model, scores, records.is_second_mate, strand == "both", prior)
+        if isinstance(model, FrameModel) and with_genes:
+            called = replace(scores, call=np.where(has_cds, POSITIVE, NEGATIVE))
+            genes = find_cds(bases, called, model.tables, strand == "both", expected)
             scores = _with_genes(scores, genes, bases.lengths)
             scores = _as_given(scores, blocks) if blocks else scores
-        results.append(scores)
+        results.append(scores if is_turned is None else turned_back(scores, is_turned, sequences))
     return results
+
+
+def histogram_of(records: Records, scores: Scores) -> Ints:
+    """Return what a batch adds to the estimate of the coding share."""
+    return score_histogram(evidence_of(scores, records.is_second_mate))
+
+
+def require_log_odds(models: Sequence[Model]) -> None:
+    """Raise UsageError if a prior cannot be applied."""
+    if len(models) > 1 or not models[0].finds_stretches:
+        raise UsageError(
+            "a prior needs one model that gives probabilities: the bundled one, or one from frame-train"
+        )
 
 
 def require_proteins(model: Model) -> None:
@@ -221,12 +261,29 @@ def _protein_columns(sequences: Sequences, genes: GeneColumns) -> dict[str, NDAr
     return {"protein": main, "all_genes": every}
 
 
+def _records(sequences: SequencesLike, mates: SequencesLike | None) -> tuple[Records, Any]:
+    """They have no headers, but come with the ids that the sequences had."""
+    given, ids = with_ids(sequences)
+    firsts = Records([""] * len(given), given)
+    if mates is None:
+        return firsts, ids
+    seconds = Sequences.of(mates)
+    if len(seconds) != len(given):
+        raise InputError(f"there are {len(given):,} sequences, but {len(seconds):,} mates")
+    numbered = (
+        None if ids is None else [f"{str(name).removesuffix('/1')}/{mate}" for name in ids for mate in "12"]
+    )
+    return alternated(firsts, Records(firsts.headers, seconds)), numbered
+
+
 def score(
     sequences: SequencesLike,
     model: Model | None = None,
     strand: ScoredStrand = "both",
     genetic_code: CodeLike = AUTO,
     proteins: bool = False,
+    prior: Prior = EVEN,
+    mates: SequencesLike | None = None,
 ) -> Calls:
     """Score sequences as coding or non-coding, as `coding-score` does.
 
@@ -239,13 +296,16 @@ def score(
             and ends and how it is translated, and changes no score. Many of one `doubtful_stop` are a sign that
             it is the wrong one.
         proteins: Whether to translate the sequences that are called coding.
+        prior: The share of the sequences that code, or "auto" to estimate it. It moves `probability` and `call`,
+            and never `score`.
+        mates: For paired reads, the mate of each sequence. A pair is scored together.
 
     Returns:
-        The calls, in the order of the sequences.
+        The calls, in the order of the sequences. With `mates`, each read is followed by its mate.
 
     Raises:
-        InputError: If a sequence holds anything but nucleotides.
-        UsageError: If the strand or the genetic code is unknown, or the model cannot give proteins.
+        InputError: If a sequence holds anything but nucleotides, or the mates are not as many as the sequences.
+        UsageError: If the strand, the genetic code or the prior is unknown, or the model cannot give what is asked.
     """
     model = model or bundled_model()
     require_model(model)
@@ -254,18 +314,33 @@ def score(
         raise UsageError(f"the strand must be both, forward or given, not {strand!r}")
     if proteins:
         require_proteins(model)
-    given, ids = with_ids(sequences)
-    expected = survey([model], given, strand, stated)
+    share = stated_prior(prior)
+    if share != EVEN:
+        require_log_odds([model])
+    given, ids = _records(sequences, mates)
+    batches = list(given.split(batch_size(model.width))) or [given]
+    expected = survey([model], given.sequences, strand if mates is None else "both", stated)
+    if share is None:
+        histograms = (
+            histogram_of(batch, *score_batch([model], batch, strand, expected, with_genes=False))
+            for batch in batches
+        )
+        share = prior_from(estimate_coding_share(np.sum(list(histograms), axis=0)))
     parts = []
-    for batch in batches(given, model.width):
-        (scores,) = score_batch([model], batch, strand, expected)
+    histograms_seen = []
+    for batch in batches:
+        (scores,) = score_batch([model], batch, strand, expected, share)
         columns = _columns(model, scores)
         if proteins:
             assert scores.genes is not None
-            columns |= _protein_columns(batch, scores.genes)
+            columns |= _protein_columns(batch.sequences, scores.genes)
+        if mates is not None and scores.own_score is not None:
+            columns["own_score"] = scores.own_score
         parts.append(columns)
+        histograms_seen.append(histogram_of(batch, scores))
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return Calls(**joined, index=ids)
+    estimate = estimate_coding_share(np.sum(histograms_seen, axis=0)) if model.finds_stretches else None
+    return Calls(**joined, coding_share=estimate, index=ids)
 
 
 def translate(sequences: SequencesLike, genetic_code: int | GeneticCode = STANDARD.number) -> list[str]:

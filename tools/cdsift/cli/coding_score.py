@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
-from cdsift.calling.calls import AUTO
-from cdsift.calling.scoring import Extracts, write_scores
+from cdsift.calling.extracts import Extracts
+from cdsift.calling.scoring import ScoreJob, write_scores
+from cdsift.calling.verdicts import AUTO, EVEN
 from cdsift.cli import options
 from cdsift.cli.tool import tool
 from cdsift.models.interface import ScoredStrand
@@ -13,6 +14,7 @@ from cdsift.models.interface import ScoredStrand
 @tool(
     "coding-score",
     "coding-score reads.fastq.gz -o calls.tsv",
+    "coding-score r1.fq.gz --mates r2.fq.gz -o calls.tsv --prior auto --kept k1.fq.gz --kept-mates k2.fq.gz",
     "coding-score transcripts.fa -o calls.tsv --proteins proteins.faa",
     "coding-score genome.fa --transcripts stringtie.gtf -o calls.tsv --gff genes.gff3",
     "coding-score fragments.fa -o scores.tsv --model mine.json",
@@ -20,6 +22,20 @@ from cdsift.models.interface import ScoredStrand
 def app(
     sequences: options.SequencesArgument,
     output: options.TableOutput,
+    mates: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The second reads of pairs, which are scored together. Pairs in one file need no option.",
+        ),
+    ] = None,
+    prior: Annotated[
+        str,
+        typer.Option(
+            metavar="P|auto",
+            help="The share of records that code, or auto to estimate it. It moves probability and call, not score.",
+        ),
+    ] = str(EVEN),
     model: Annotated[
         list[Path] | None,
         typer.Option(
@@ -33,8 +49,19 @@ def app(
             " given ignores the other strand, as the papers do."
         ),
     ] = "both",
+    kept: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the records called coding, in the input's own format."),
+    ] = None,
+    discarded: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write all the others.")] = None,
+    kept_mates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For the second reads, or else --kept holds both.")
+    ] = None,
+    discarded_mates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Likewise for --discarded.")
+    ] = None,
     coding_fasta: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write the records called coding.")
+        Path | None, typer.Option(metavar="FILE", help="Also write the records called coding, as FASTA.")
     ] = None,
     proteins: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write their proteins.")] = None,
     cds: Annotated[
@@ -56,6 +83,16 @@ def app(
             " 4 for Mycoplasma, 2 for vertebrates' mitochondria. It changes no score.",
         ),
     ] = AUTO,
+    multiqc: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also write the coding share for MultiQC, which looks for *_mqc.json."
+        ),
+    ] = None,
+    sample: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The sample's name there.", show_default="that of its file"),
+    ] = None,
     scores_only: Annotated[
         bool,
         typer.Option("--scores-only", help="Write only the scores, which keeps many models' table small."),
@@ -63,14 +100,19 @@ def app(
     threads: options.Threads = 1,
 ) -> str:
     """Score sequences as coding or non-coding."""
-    return write_scores(
+    job = ScoreJob(
         sequences,
         output,
-        model or (),
-        strand,
-        scores_only,
-        threads,
-        Extracts(coding_fasta, proteins, cds, gff),
-        genetic_code,
-        transcripts,
+        Extracts(coding_fasta, proteins, cds, gff, kept, kept_mates, discarded, discarded_mates),
+        mates=mates,
+        transcripts=transcripts,
+        models=tuple(model or ()),
+        strand=strand,
+        genetic_code=genetic_code,
+        prior=prior,
+        scores_only=scores_only,
+        multiqc=multiqc,
+        sample=sample,
+        threads=threads,
     )
+    return write_scores(job)

@@ -87,8 +87,10 @@ def _check_values(options: dict[str, Any]) -> None:
 
 
 def _run(name: str, job: Callable[..., str], options: dict[str, Any]) -> None:
-    # A scheduler's SIGTERM then unwinds like any error, which removes the temporary files.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    # A scheduler's SIGTERM or a closed terminal then unwinds like any error, which removes the temporary files.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, lambda number, _frame: sys.exit(128 + number))
     try:
         _check_values(options)
         with progress.shown() if sys.stderr.isatty() else nullcontext():

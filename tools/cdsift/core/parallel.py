@@ -44,7 +44,8 @@ def _start_worker(lifeline: Any, inherited_end: Any) -> None:
     if inherited_end:
         inherited_end.close()
     progress.hide()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    for ending in (signal.SIGINT, signal.SIGHUP):  # a terminal's signals are the parent's to handle
+        signal.signal(ending, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import pysam
 
 from cdsift.core.dna import Sequences
-from cdsift.core.errors import InputError
+from cdsift.core.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.mates import mate_name
 from cdsift.formats.records import BATCH_BASES, RecordFormat, Records
@@ -92,6 +92,8 @@ def read_bam(
                 if on_format:
                     on_format(RecordFormat("BAM", file.header))
                 yield from _batches(file, bool(on_format))
+        except UsageError:
+            raise
         except InputError as error:
             raise InputError(str(error), path) from error
         except (OSError, ValueError) as error:

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from cdsift.core.dna import Sequences
 from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.mates import mate_name
@@ -24,8 +23,8 @@ def _marked(records: Records) -> Records:
     return replace(records, is_second_mate=is_second if is_second.any() else None)
 
 
-def _interleaved_pairs(batches: Iterator[Records]) -> Iterator[Records]:
-    """Mates are neighbours named NAME/1 and NAME/2. There may be single reads among them."""
+def with_pairs_marked(batches: Iterator[Records]) -> Iterator[Records]:
+    """Yield the same records with `is_second_mate`, where neighbours are named NAME/1 and NAME/2."""
     waiting: list[Records] = []
     for records in batches:
         if waiting:
@@ -47,14 +46,15 @@ def _alternating(firsts: list[T], seconds: list[T]) -> list[T]:
     return both
 
 
-def _numbered(records: Records, ids: list[str], number: str) -> list[str]:
-    return [
+def _numbered(records: Records, ids: list[str], number: str) -> Records:
+    headers = [
         header.replace(name, mate_name(name, number), 1)
         for header, name in zip(records.headers, ids, strict=True)
     ]
+    return replace(records, headers=headers)
 
 
-def _paired_headers(firsts: Records, seconds: Records, done: int, path: PathLike) -> list[str]:
+def _paired(firsts: Records, seconds: Records, done: int, path: PathLike) -> Records:
     """Mates have one name, which is then numbered, or names that differ in a last digit."""
     first_ids = firsts.ids
     second_ids = seconds.ids
@@ -63,22 +63,27 @@ def _paired_headers(firsts: Records, seconds: Records, done: int, path: PathLike
             raise InputError(
                 f"both files hold the same mate of each pair, such as {first_ids[0][:60]!r}", path
             )
-        return _alternating(_numbered(firsts, first_ids, "1"), _numbered(seconds, second_ids, "2"))
+        return alternated(_numbered(firsts, first_ids, "1"), _numbered(seconds, second_ids, "2"))
     for number, (first, second) in enumerate(zip(first_ids, second_ids, strict=True), done + 1):
         if first != second and (
             first[:-1] != second[:-1] or first[-1:] + second[-1:] not in ("12", "21", "13")
         ):
             cause = f"the reads are not in pairs: read {number:,} is {first[:60]!r} in the first file"
             raise InputError(f"{cause}, and {second[:60]!r} in this one", path)
-    return _alternating(firsts.headers, seconds.headers)
+    return alternated(firsts, seconds)
 
 
-def _zipped(firsts: Records, seconds: Records, done: int, path: PathLike) -> Records:
-    headers = _paired_headers(firsts, seconds, done, path)
-    both = joined([firsts, seconds]).sequences
-    sequences: Sequences = both[np.arange(len(both)).reshape(2, -1).T.ravel()]
+def alternated(firsts: Records, seconds: Records) -> Records:
+    """Return each of `firsts` followed by its mate in `seconds`."""
+    count = 2 * len(firsts)
+    sequences = joined([firsts, seconds]).sequences[np.arange(count).reshape(2, -1).T.ravel()]
     originals = _alternating(firsts.originals, seconds.originals or []) if firsts.originals else None
-    return Records(headers, sequences.packed(), originals, np.arange(len(headers)) % 2 == 1)
+    return Records(
+        _alternating(firsts.headers, seconds.headers),
+        sequences.packed(),
+        originals,
+        np.arange(count) % 2 == 1,
+    )
 
 
 def _pairs_from_two(
@@ -91,7 +96,7 @@ def _pairs_from_two(
             if not second:
                 raise InputError(f"the mates end after {done:,} reads, but the first file has more", path)
             count = min(len(first), len(second))
-            yield _zipped(first[:count], second[:count], done, path)
+            yield _paired(first[:count], second[:count], done, path)
             done += count
             first = first[count:]
             second = second[count:] or next(seconds, None)
@@ -108,5 +113,5 @@ def read_pairs(
     """
     batches = read_records(path, on_format=on_format)
     if mates is None:
-        return _interleaved_pairs(batches)
+        return with_pairs_marked(batches)
     return _pairs_from_two(batches, read_records(mates, on_format=on_format), mates)

@@ -1,7 +1,7 @@
 """The columns that say which record a table's row is about. They pass from tool to tool."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from operator import methodcaller
 
 import numpy as np
@@ -30,6 +30,7 @@ NON_FEATURE_COLUMNS = frozenset(
         "call",
         "strand",
         "frame",
+        "own_score",
         "partial",
         "genes",
         "genetic_code",
@@ -49,15 +50,14 @@ def read_batches(source: PathLike | Iterator[Records], most_records: int) -> tup
     opened = source if isinstance(source, Iterator) else read_records(source)
     # Unlike a generator expression, `map` keeps no finished batch, which may be a chromosome, in memory.
     batches = chain.from_iterable(map(methodcaller("split", most_records), opened))
-    first = list(islice(batches, 1))
-    labelled = any(" class=" in header for records in first for header in records.headers)
+    first, all_batches = peeked(batches)
+    return first is not None and any(" class=" in header for header in first.headers), all_batches
 
-    def all_batches() -> Iterator[Records]:
-        while first:
-            yield first.pop()
-        yield from batches
 
-    return labelled, all_batches()
+def peeked(batches: Iterator[Records]) -> tuple[Records | None, Iterator[Records]]:
+    """Return the first batch, and all of them. The first is let go once it has been taken."""
+    first = next(batches, None)
+    return first, chain(iter([] if first is None else [first]), batches)
 
 
 def label_cells(labels: Sequence[Label]) -> list[Cells]:

@@ -82,13 +82,20 @@ class _SeenNames:
 
 def read_genome_batches(path: PathLike, keep_case: bool = False) -> Iterator[Records]:
     """Like `read_records`, but raises InputError unless names are unique, as coordinates refer to them."""
+    return with_unique_names(read_records(path, keep_case), path)
+
+
+def with_unique_names(
+    batches: Iterator[Records], path: PathLike, of: str = "in a genome"
+) -> Iterator[Records]:
+    """The same batches. Raises InputError if a name is missing or repeated."""
     seen = _SeenNames()
-    for records in read_records(path, keep_case):
+    for records in batches:
         names = records.ids
         for name, is_repeat in zip(names, seen.add(names).tolist(), strict=True):
             if is_repeat or not name:
                 cause = f"duplicate sequence name {name!r}" if name else "a sequence has no name"
-                raise InputError(f"{cause}; names in a genome must be unique", path)
+                raise InputError(f"{cause}; names {of} must be unique", path)
         yield records
         del records  # or a chromosome would stay in memory while the next is read
 

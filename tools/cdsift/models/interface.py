@@ -84,6 +84,8 @@ class Scores:
     probability: Floats | None = None
     stretches: Stretches | None = None
     """These two come from a model that `finds_stretches`."""
+    own_score: Floats | None = None
+    """Where `score` may be that of a pair of reads: that of each read alone."""
     genes: GeneColumns | None = None
     """Those of the sequences that are called coding, which `calling.calls.score_batch` adds."""
 

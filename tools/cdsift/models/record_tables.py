@@ -1,10 +1,9 @@
 """Stream sequences into a table that has a row for each."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import BinaryIO
+from typing import BinaryIO, Generic, TypeVar
 
 from cdsift.core.parallel import map_threads
 from cdsift.formats.inputs import PathLike
@@ -21,43 +20,40 @@ from cdsift.formats.table_writer import (
 )
 from cdsift.models.workspace import batch_size
 
-RECORDS = "records"
-"""Under this key, the counts that `write_record_table` returns hold the number of rows."""
+T = TypeVar("T")
 
 
 @dataclass
-class Description:
-    """What one batch of records adds to the outputs."""
+class Description(Generic[T]):
+    """What one batch of records adds to the table."""
 
     cells: list[Cells]
-    counts: Counter[str]
-    """Of whatever the summary reports."""
-    side_outputs: Sequence[bytes] = ()
+    result: T
+    """Whatever else the caller wants of the batch."""
     last_cells: Sequence[Cells] = ()
 
 
 def write_record_table(
     sequences: PathLike | Iterator[Records],
-    streams: Sequence[BinaryIO],
+    stream: BinaryIO,
     names: Sequence[str],
-    describe: Callable[[Records], Description],
+    describe: Callable[[Records], Description[T]],
     width: int,
     threads: int,
     model_title: str | None = None,
     expand: Callable[[Records], Iterable[Records]] | None = None,
     last_names: Sequence[str] = (),
-) -> Counter[str]:
-    """Write a row for each record, and return the sum of the counts that `describe` gives.
+) -> Iterator[T]:
+    """Write a row for each record, and yield the `result` of each batch's description.
 
     The columns are id, length, `names`, the labels if the records have any, and `last_names`.
-    The table goes to the first stream, and side outputs to the others. `width` is how many numbers
-    `describe` holds for a sequence. `expand` may turn each batch of records into others.
+    `width` is how many numbers `describe` holds for a sequence. `expand` may turn each batch of records into others.
     """
     is_labelled, batches = read_batches(sequences, batch_size(width))
     if expand:
         batches = chain.from_iterable(map(expand, batches))
 
-    def rows_of(records: Records) -> tuple[list[bytes], Counter[str]]:
+    def rows_of(records: Records) -> tuple[bytes, T]:
         described = describe(records)
         ids = first_word_cells(records.headers)
         if ids is None:
@@ -67,18 +63,14 @@ def write_record_table(
             columns += label_cells([Label.parse(header) for header in records.headers])
             if model_title:
                 columns.append(text_cells([model_title]) * len(records))
-        counts = described.counts + Counter({RECORDS: len(records)})
-        return [format_rows([*columns, *described.last_cells]), *described.side_outputs], counts
+        return format_rows([*columns, *described.last_cells]), described.result
 
     header = ["id", "length", *names]
     if is_labelled:
         header += LABEL_COLUMNS
         if model_title:
             header.append("model")
-    streams[0].write(format_header([*header, *last_names]))
-    total: Counter[str] = Counter()
-    for contents, counts in map_threads(rows_of, batches, threads):
-        for stream, content in zip(streams, contents, strict=True):
-            stream.write(content)
-        total.update(counts)
-    return total
+    stream.write(format_header([*header, *last_names]))
+    for rows, result in map_threads(rows_of, batches, threads):
+        stream.write(rows)
+        yield result

@@ -10,7 +10,7 @@ from cdsift.formats.inputs import PathLike
 from cdsift.formats.outputs import open_output
 from cdsift.formats.records import Records
 from cdsift.formats.table_writer import number_cells
-from cdsift.models.record_tables import RECORDS, Description, write_record_table
+from cdsift.models.record_tables import Description, write_record_table
 from cdsift.models.registry import load_model
 from cdsift.models.workspace import FeatureSet, Workspace, batch_size
 from cdsift.papers.feature_model import rotation_of
@@ -36,18 +36,19 @@ def write_profiles(
     profiler = Profiler(sets, rotation_of(load_model(model), model) if model else None)
     width = _TEXT_TO_NUMBERS * profiler.columns.width
 
-    def describe(records: Records) -> Description:
+    def describe(records: Records) -> Description[Counter[str]]:
         workspace = Workspace(records.sequences)
         values = profiler.values(workspace)
         cells = [number_cells(base_counts(workspace)), number_cells(values, FEATURE_DECIMALS)]
-        return Description(cells, Counter(short=int(np.isnan(values).any(axis=1).sum())))
+        return Description(cells, Counter(rows=len(records), short=int(np.isnan(values).any(axis=1).sum())))
 
     expand = partial(window.over, most=batch_size(width)) if window else None
     names = [*COUNT_COLUMNS, *profiler.names]
     with open_output(output, [sequences, model]) as stream:
-        counts = write_record_table(sequences, [stream], names, describe, width, threads, expand=expand)
+        results = write_record_table(sequences, stream, names, describe, width, threads, expand=expand)
+        counts = sum(results, Counter[str]())
     rows = "windows" if window else "sequences"
-    summary = f"{counts[RECORDS]:,} {rows}, {len(profiler.names):,} {profiler.columns.name} features each"
+    summary = f"{counts['rows']:,} {rows}, {len(profiler.names):,} {profiler.columns.name} features each"
     if counts["short"]:
         summary += f"; {counts['short']:,} with too few known bases (NA)"
     return summary
