@@ -150,7 +150,7 @@ def test_the_prior_moves_probability_and_call_by_bayes_rule_and_no_score():
         == (even.score > math.log(49)).tolist()
         == (rare.protein != "").tolist()
     )
-    odds = even.probability / (1 - even.probability + 1e-12) / 49
+    odds = np.exp(even.score) / 49
     assert rare.probability == pytest.approx(odds / (1 + odds), abs=0.03)
 
 
