@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model gene-model benchmarks scale
+.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model gene-model orf-model benchmarks scale
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
@@ -39,13 +39,16 @@ bundled-model: $(BIN)/.bench
 gene-model: $(BIN)/.bench $(BIN)/.train
 	$(MEASURE).gene_model
 
+orf-model: $(BIN)/.bench $(BIN)/.train
+	$(MEASURE).orf_model
+
 benchmarks: $(BIN)/.bench
 	$(MEASURE).speed
 
 scale: $(BIN)/.bench
 	$(MEASURE).scale
 
-results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, genes, spliced, comparison or parents
+results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, transcripts, genes, spliced, comparison or parents
 	$(MEASURE).results_$* $(ARGS)
 
 $(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed
