@@ -135,13 +135,10 @@ def _ranked_genes(
         )
         genes = genes.replaced_by(again.in_rows(rows))
     own = placed[genes.rows]
-    shares_an_end = (genes.is_reverse == own.is_reverse) & (
-        (genes.starts == own.starts) | (genes.ends == own.ends)
-    )
     return replace(
         genes,
         scores=np.where(genes.is_main, own.scores, genes.scores),
-        doubtful_stops=np.where(shares_an_end, own.doubtful_stops, genes.doubtful_stops),
+        doubtful_stops=np.where(genes.is_main, own.doubtful_stops, genes.doubtful_stops),
     )
 
 
