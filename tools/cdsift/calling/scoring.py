@@ -191,7 +191,7 @@ def write_scores(job: ScoreJob) -> str:
             extracts.write(contents)
         if multiqc:
             multiqc.write(totals.format_multiqc(job.sample_name))
-    summary = totals.summary(models, stated, prior)
+    summary = totals.summary(models, stated, prior, sample.expected.noise)
     for reason, count in sample.spliced.left_out.items() if sample.spliced else ():
         summary += f"; left out {counted(count, 'transcript')} {reason}"
     return summary

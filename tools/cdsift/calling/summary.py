@@ -10,6 +10,7 @@ import numpy as np
 
 from cdsift.calling.calls import histogram_of
 from cdsift.calling.code_choice import INFERRED
+from cdsift.calling.frameshifts.records import Noise
 from cdsift.calling.prior import estimate_coding_share, score_histogram
 from cdsift.calling.verdicts import EVEN
 from cdsift.core.arrays import Ints
@@ -47,6 +48,7 @@ class Totals:
     histogram: Ints = field(default_factory=lambda: score_histogram(np.empty(0)))
     pairs: int = 0
     genes: int = 0
+    corrected_genes: int = 0
     codes: Counter[int] = field(default_factory=Counter)
     doubtful_stops: Counter[str] = field(default_factory=Counter)
     """These two count records, by their main genes."""
@@ -58,6 +60,7 @@ class Totals:
             totals.histogram = histogram_of(records, scores)
             totals.pairs = 0 if records.is_second_mate is None else int(records.is_second_mate.sum())
             totals.genes = len(genes)
+            totals.corrected_genes = int(np.count_nonzero(genes.corrections))
             is_main = genes.is_main
             totals.codes.update(dict(enumerate(np.bincount(genes.code_numbers[is_main]).tolist())))
             by_codon = np.bincount(genes.doubtful_stops[is_main]).tolist()
@@ -92,7 +95,7 @@ class Totals:
             )
         return remarks
 
-    def summary(self, models: list[Model], stated: GeneticCode | None, prior: float) -> str:
+    def summary(self, models: list[Model], stated: GeneticCode | None, prior: float, noise: Noise) -> str:
         """Return the line that coding-score prints."""
         summary = f"scored {counted(self.records, 'sequence')}"
         if self.pairs:
@@ -105,6 +108,10 @@ class Totals:
             summary += f"; an estimated {estimate_coding_share(self.histogram):.1%} code"
         if self.genes > self.calls[POSITIVE]:
             summary += f"; {self.genes:,} CDS in all"
+        if noise.errors:
+            summary += f"; error rate about {noise.errors.indels:.2%} indels"
+        if self.corrected_genes:
+            summary += f"; corrected errors in {self.corrected_genes:,} CDS"
         return summary + self._code_remarks(stated)
 
     def format_multiqc(self, sample: str) -> bytes:

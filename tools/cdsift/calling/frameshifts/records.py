@@ -19,6 +19,8 @@ from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import BACTERIAL, STANDARD, GeneticCode
 
 _SOURCES: tuple[Source, ...] = ("transcript", "microbe")
+_OTHER_CODE = GeneticCode.numbered(4)
+"""A record that is clean under this code is not corrected: its stop codons are those of a wrong code."""
 
 
 def _likelihoods(sequences: Sequences, grammar: GeneGrammar, rates: list[ErrorRates]) -> Floats:
@@ -50,7 +52,10 @@ def _grammar(model: FrameshiftModel, source: Source, code: GeneticCode) -> GeneG
 def _noisy_odds(sequences: Sequences, code: GeneticCode, model: FrameshiftModel) -> Floats:
     """By source, rate above clean, and record: log odds against being clean, as whichever source suits that best."""
     odds = np.array([_likelihoods(sequences, _grammar(model, one, code), _rates(model)) for one in _SOURCES])
-    return odds[:, 1:] - odds[:, 0].max(axis=0)
+    recoded = [
+        _likelihoods(sequences, _grammar(model, one, _OTHER_CODE), _rates(model)[:1])[0] for one in _SOURCES
+    ]
+    return odds[:, 1:] - np.max([*odds[:, 0], *recoded], axis=0)
 
 
 def _first_look(sequences: Sequences, code: GeneticCode, model: FrameshiftModel) -> Floats:
