@@ -122,6 +122,12 @@ def read_contigs(folder, is_eukaryote=False, annotation=None):
     return contigs
 
 
+def ill_annotated_genomes():
+    """A bacterium with few genes and a eukaryote's codon usage, which the survey has to know for what it is."""
+    folder = DATA / "prokaryotes" / "anaplasma_phagocytophilum"
+    return [Genome(f"prokaryotes/{folder.name}", "Anaplasma", list(read_contigs(folder).values()))]
+
+
 def large_genomes():
     for part in ("genomes", "prokaryotes", "eukaryotes"):
         for row in read_tsv(DATA / part / "index.tsv"):

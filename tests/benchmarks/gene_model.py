@@ -4,14 +4,16 @@ import sys
 
 from cdsift.genes.model import BUNDLED, GeneModel
 from tests.benchmarks.common import work_folder
-from tests.benchmarks.gene_data import all_genomes, fold_of
+from tests.benchmarks.gene_data import all_genomes, fold_of, ill_annotated_genomes
 
 
 def train(path, left_out=None):
     from cdsift.genes.training.train import train_gene_model
 
     model = train_gene_model(
-        [one for one in all_genomes() if not left_out or fold_of(one) != left_out], seed=1
+        [one for one in all_genomes() if not left_out or fold_of(one) != left_out],
+        ill_annotated_genomes(),
+        seed=1,
     )
     with path.open("wb") as stream:
         model.write(stream)

@@ -184,16 +184,21 @@ def code_table(tests):
 def survey_table(tests):
     """Real sequences: the survey alone for eukaryotes, whose genes are another finder's."""
     counts = defaultdict(lambda: np.zeros(3, int))
+    random = np.random.default_rng(0)
     for genome, model in tests:
         if genome.organism == "mitochondrion":
             continue
         finder = GeneFinder(GeneFinderSettings(), model=model)
-        finder.spliced.fit_once = lambda *_: None
-        found, numbers = finder._survey(sequences_of(genome.contigs), np.zeros(len(genome.contigs), bool))
-        true = np.array([contig.code.number for contig in genome.contigs])
-        is_right_code = (numbers == true) | (np.isin(numbers, (1, 11)) & np.isin(true, (1, 11)))
         name = part_of(genome).replace("_", " ") if part_of(genome) in SMALL_SETS else f"{genome.organism}s"
-        counts[name] += len(true), (~found.is_organism(genome.organism)).sum(), (~is_right_code).sum()
+        assemblies = {name: genome.contigs}
+        if part_of(genome) not in SMALL_SETS:
+            drafts = [part for contig in genome.contigs for part in contig.shredded(2000, 40_000, random)]
+            assemblies[f"{name}, cut into contigs of 2 to 40 kb"] = drafts
+        for title, contigs in assemblies.items():
+            found, numbers = finder._survey(sequences_of(contigs), np.zeros(len(contigs), bool))
+            true = np.array([contig.code.number for contig in contigs])
+            is_right_code = (numbers == true) | (np.isin(numbers, (1, 11)) & np.isin(true, (1, 11)))
+            counts[title] += len(true), (~found.is_organism(genome.organism)).sum(), (~is_right_code).sum()
     table = [
         (name.replace("mitochondria", "mitochondria of the standard code").capitalize(), *own)
         for name, own in counts.items()

@@ -225,7 +225,7 @@ def test_a_small_genome_is_read_once_and_gives_the_genes_of_a_second_reading(yea
     sequences = Sequences.of([yeast[0][:30_000], yeast[0][30_000:50_000]])
     codes = np.ones(2, int)
     finder = SplicedFinder()
-    finder.fit_once(sequences, codes, threads=2)
+    assert finder.fitted_to(sequences, codes, is_majority=True, threads=2) is finder
     with monkeypatch.context() as patch:
         patch.delattr(Network, "logits")
         first = finder.find_genes(sequences, codes, threads=1)

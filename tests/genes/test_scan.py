@@ -324,6 +324,15 @@ def test_worker_processes_give_the_genes_of_one_process(shell, monkeypatch, yeas
     assert len(scanned_here) < len(contigs) or sys.platform != "linux"
 
 
+def test_stray_eukaryotic_contigs_leave_the_fit_to_the_assembly_s_own_eukaryote(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BASES", 100_000)
+    mixed = {"archaeon": ARCHAEON[:90_000], "stray": YEAST[:12_000]}
+    own = {"yeast": YEAST[20_000:]}
+    together = cdsift.find_genes(mixed | own).by_sequence
+    assert together == cdsift.find_genes(mixed).by_sequence | cdsift.find_genes(own).by_sequence
+    assert all(together.values())
+
+
 def test_the_picture_and_the_track(shell):
     shell.write("in.fa", fasta({"first": ARCHAEON[:9000], "second": ARCHAEON[9000:30_000]}))
     shell.write("genes.gff", "second\tx\tCDS\t1001\t1900\t.\t+\t0\tID=a\n")

@@ -40,4 +40,5 @@ def turns_of(block: Records) -> list[Records]:
     if len(block) > _MOST_CONTIGS or not len(block) or totals[-1] < BLOCK_BASES:
         return list(block.split(_MOST_CONTIGS))
     half = int(np.abs(2 * totals - totals[-1]).argmin()) + 1
-    return [turn for turn in (block[:half], block[half:]) if len(turn)]
+    is_even = totals[-1] < 4 * totals[half - 1] < 3 * totals[-1]
+    return [block[:half], block[half:]] if is_even else [block]

@@ -44,18 +44,19 @@ class GeneFinder:
         model: GeneModel | None = None,
         frameshift_model: FrameshiftModel | None = None,
     ) -> None:
-        """`spliced` may have been fitted to the genome already. If not, the first eukaryotic contigs fit it."""
+        """`spliced` may have been fitted to the genome already. If not, its first contigs fit it."""
         self.settings = settings
         self.spliced = spliced or SplicedFinder()
         self._model = model or bundled_gene_model()
         self._judge = NoiseJudge(settings, self._model, frameshift_model or bundled_frameshift_model())
 
     def fit(self, block: Records) -> None:
-        """Fit the spliced finder as `scan` would, if this block is the first with a eukaryotic contig."""
+        """Fit the spliced finder as `scan` would, if this block is the first that is mostly a eukaryote's."""
         for records in turns_of(block):
             is_clean = self._judge.classes(records.sequences) == CLEAN
             if is_clean.any():
-                self._survey(records.sequences[is_clean], self._marked_circular(records)[is_clean])
+                clean = records.sequences[is_clean]
+                self._spliced_for(clean, *self._survey(clean, self._marked_circular(records)[is_clean]))
 
     def scan(self, block: Records) -> Iterator[ScannedBlock]:
         """Yield the sequences of a block with their genes, in order, some thousands at a time."""
@@ -79,10 +80,14 @@ class GeneFinder:
             numbers[rows] = [
                 fine_codes.mitochondrial_code(one, self._model).number for one in sequences[rows]
             ]
-        is_eukaryotic = found.is_organism("eukaryote")
-        if settings.adapt and is_eukaryotic.any():
-            self.spliced.fit_once(sequences[is_eukaryotic], numbers[is_eukaryotic], settings.threads)
         return found, numbers
+
+    def _spliced_for(self, sequences: Sequences, found: Survey, numbers: Ints) -> SplicedFinder:
+        is_own = found.is_organism("eukaryote")
+        if not (self.settings.adapt and is_own.any()):
+            return self.spliced
+        is_majority = bool(2 * sequences.lengths[is_own].sum() > sequences.lengths.sum())
+        return self.spliced.fitted_to(sequences[is_own], numbers[is_own], is_majority, self.settings.threads)
 
     def scan_turn(self, records: Records) -> ScannedBlock:
         """Return the sequences of one of `turns_of` a block, with their genes."""
@@ -145,7 +150,8 @@ class GeneFinder:
         unspliced = find_unspliced_genes(contigs, self._model, settings.adapt, settings.threads)
         genes = dict(zip(rows.tolist(), unspliced, strict=True))
         rows = np.flatnonzero(is_spliced)
-        spliced = self.spliced.find_genes(sequences[rows], numbers[rows], settings.threads)
+        finder = self._spliced_for(sequences, found, numbers)
+        spliced = finder.find_genes(sequences[rows], numbers[rows], settings.threads)
         genes.update(zip(rows.tolist(), spliced, strict=True))
 
         genes = self._finished(sequences, genes, numbers, found.bins, ~is_mitochondrial)

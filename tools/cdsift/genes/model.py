@@ -72,6 +72,8 @@ class GeneSettings:
     """The part of that expectation that holds however uniform the rest of the assembly is."""
     assembly_pull: float = 0.35
     """The weight of the whole assembly in a contig's prior, against that of its bin."""
+    bin_pull: float = 0.5
+    """The weight of its bin's evidence for the organism, against that of a contig's own."""
     circular_odds: float = 10.0
     """Against a eukaryote, for a contig whose header says that it is circular."""
     fewest_mitochondrial_words: int = 15

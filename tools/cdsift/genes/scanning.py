@@ -154,7 +154,7 @@ def _fit_only(blocks: Iterator[Records], finder: GeneFinder) -> str:
         finder.fit(block)
         if finder.spliced.is_fitted:
             return "fitted to a eukaryote"
-    return "there is no eukaryote to fit to, so each block of contigs will fit itself"
+    return "no part of it is mostly a eukaryote's, so each block of contigs will fit itself"
 
 
 def write_scan(job: ScanJob) -> str:

@@ -59,15 +59,26 @@ class SplicedFinder:
         """Return a copy that raises NotFittedError where this one would fit itself."""
         return SplicedFinder(dict(self._fits), may_fit=False)
 
-    def fit_once(self, sequences: Sequences, code_numbers: Ints, threads: int) -> None:
-        """Fit to those of the sequences that have the commonest code, unless it is fitted already."""
-        if self.is_fitted:
-            return
+    def fitted_to(
+        self, sequences: Sequences, code_numbers: Ints, is_majority: bool, threads: int
+    ) -> "SplicedFinder":
+        """Return a finder for the eukaryotic contigs of a turn.
+
+        Where they are its majority, they are the assembly's own organism: the first such turn fits this finder for
+        good. Others are a contaminant or one member of a community, and get a fit of their own.
+        """
+        number = int(np.bincount(code_numbers, sequences.lengths + 1).argmax())
+        if is_majority and number in self._fits:
+            return self
+        finder = self if is_majority and not self.is_fitted else SplicedFinder()
+        finder._fit(sequences, code_numbers, number, threads)
+        return finder
+
+    def _fit(self, sequences: Sequences, code_numbers: Ints, number: int, threads: int) -> None:
         if not self._may_fit:
             raise NotFittedError
         from cdsift.genes.eukaryotes import fit_to_sites, read_sample
 
-        number = int(np.bincount(code_numbers, sequences.lengths + 1).argmax())
         code = GeneticCode.numbered(number)
         own = sequences[code_numbers == number]
         is_whole = own.lengths.sum() <= _MOST_WHOLE_BASES

@@ -56,7 +56,17 @@ def _longness(lengths: Ints, settings: GeneSettings) -> Floats:
     return np.minimum(lengths / (2 * settings.survey_window), 1)[:, None]
 
 
-def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Floats:
+def _bins_odds(measures: Measures, lengths: Ints, bins: Ints, model: GeneModel) -> Floats:
+    """For each contig, the log odds that its bin is a eukaryote's, if that were one long sequence."""
+    settings = model.settings
+    most = settings.survey_windows * settings.survey_window
+    is_member = (np.arange(bins.max() + 1)[:, None] == bins).astype(np.float32)
+    weights = is_member * np.minimum(most / np.maximum(is_member @ np.minimum(lengths, most), 1), 1)[:, None]
+    pooled = Measures(*(weights @ column for column in vars(measures).values()))
+    return np.diff(model.networks["organism"].outputs(survey_evidence(pooled)["organism"]))[bins]
+
+
+def _log_likelihoods(measures: Measures, lengths: Ints, bins: Ints | None, model: GeneModel) -> Floats:
     """By sequence and kind."""
     settings = model.settings
     outputs = {
@@ -64,7 +74,10 @@ def _log_likelihoods(measures: Measures, lengths: Ints, model: GeneModel) -> Flo
     }
     # Species differ more than those of the training set show, so a short contig may not overrule its neighbours.
     most = settings.surest_organism * np.sqrt(np.minimum(lengths / settings.survey_window, 1))[:, None] + 2
-    eukaryotic = most * np.tanh(np.diff(outputs["organism"]) / most)
+    odds = np.diff(outputs["organism"])
+    if bins is not None:  # a bacterium with few genes shows what it is only over many contigs
+        odds += settings.bin_pull * (_bins_odds(measures, lengths, bins, model) - odds)
+    eukaryotic = most * np.tanh(odds / most)
     eukaryotic += settings.long_eukaryote_odds * _longness(lengths, settings)
     by_organism = -np.logaddexp(0, np.where(_IS_EUKARYOTIC, -eukaryotic, eukaryotic)) * _IS_NUCLEAR
     by_organism[np.ix_(lengths > settings.longest_prokaryote, ~_IS_EUKARYOTIC)] += _IMPOSSIBLE / 2
@@ -124,25 +137,26 @@ def survey(
     """Give each sequence the likeliest of the `allowed` KINDS. Without `pool`, each is judged alone."""
     settings = model.settings
     measures = measure_contigs(sequences, model, threads)
-    outputs = _log_likelihoods(measures, sequences.lengths, model)
+    bins = bin_contigs(measures.tetramers, settings) if pool else None
+    outputs = _log_likelihoods(measures, sequences.lengths, bins, model)
     outputs[np.ix_(is_circular, _IS_EUKARYOTIC)] -= settings.circular_odds
     lacks_words = measures.places[:, IN_KNOWN_WORD] < settings.fewest_mitochondrial_words
     outputs[np.ix_(lacks_words, ~_IS_NUCLEAR)] += _IMPOSSIBLE / 4
     outputs[:, ~allowed] += _IMPOSSIBLE
     likelihoods = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-    if not pool:
+    if bins is None:
         return Survey(
             (likelihoods * expected_shares(settings)).argmax(axis=1), np.zeros(len(sequences), np.int64)
         )
-    bins = bin_contigs(measures.tetramers, settings)
     kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
     is_eukaryotic = _IS_EUKARYOTIC[kinds]
     if 0 < is_eukaryotic.sum() < len(kinds):
         # A genome's oddest contigs look a little like the other organism, and a true intruder looks much like it.
-        is_majority = (2 * sequences.lengths[is_eukaryotic].sum() > sequences.lengths.sum()) == _IS_EUKARYOTIC
-        is_majority |= ~_IS_NUCLEAR
+        # One with another genetic code is an intruder anyway.
+        majority = np.bincount(kinds, sequences.lengths).argmax()
+        is_rival = (_IS_EUKARYOTIC[majority] != _IS_EUKARYOTIC) & (CODE_CLASSES[majority] == CODE_CLASSES)
         likelihoods *= np.exp(
-            settings.majority_odds * is_majority * (1 - _longness(sequences.lengths, settings))
+            -settings.majority_odds * is_rival * (1 - _longness(sequences.lengths, settings))
         )
         kinds = _pooled(likelihoods, sequences.lengths, bins, settings).argmax(axis=1)
     return Survey(kinds, np.unique(bins * len(KINDS) + kinds, return_inverse=True)[1])

@@ -140,9 +140,14 @@ def with_final(model: GeneModel, made: Sequence[Assembly], seed: int) -> GeneMod
     return replace(model, networks=model.networks | {"final": network})
 
 
-def train_gene_model(genomes: Sequence[Genome], seed: int = 1) -> GeneModel:
-    """Return the model that these genomes teach. They must hold prokaryotes, eukaryotes and mitochondria."""
-    model = with_survey(count_model(genomes), genomes, seed)
+def train_gene_model(
+    genomes: Sequence[Genome], ill_annotated: Sequence[Genome] = (), seed: int = 1
+) -> GeneModel:
+    """Return the model that these genomes teach. They must hold prokaryotes, eukaryotes and mitochondria.
+
+    The `ill_annotated` teach only the survey, which needs to know little of their genes.
+    """
+    model = with_survey(count_model(genomes), [*genomes, *ill_annotated], seed)
     unspliced = [genome for genome in genomes if genome.organism != "eukaryote"]
     made = list(assemblies(unspliced, seeded(seed, "assemblies")))
     return with_final(with_draft(model, made, seed), made, seed)
