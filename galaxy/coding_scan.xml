@@ -49,7 +49,7 @@
         @THREADS@
     ]]></command>
     <inputs>
-        <expand macro="genome"/>
+        <expand macro="genome" formats="@SEQUENCES@"/>
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Besides the BED file, write">
             <option value="gff" selected="true">The genes as GFF3</option>
             <option value="proteins" selected="true">Their proteins</option>
@@ -140,7 +140,7 @@
 
 Finds the protein-coding genes of a genome, a metagenome or any other assembly, and translates them. It needs no
 training. For each contig it infers the genetic code and whether genes have introns; the job's information says
-what it inferred.
+what it inferred. It also takes long reads of prokaryotes, and follows their genes through insertions and deletions.
 
 **Example**
 

@@ -34,14 +34,14 @@
         </param>
     </xml>
 
-    <xml name="genome">
+    <xml name="genome" token_formats="@FASTA@">
         <conditional name="genome">
             <param name="source" type="select" label="Take the genome from">
                 <option value="history" selected="true">Your history</option>
                 <option value="server">This server's genomes</option>
             </param>
             <when value="history">
-                <param name="fasta" type="data" format="@FASTA@" label="Genome"/>
+                <param name="fasta" type="data" format="@FORMATS@" label="Genome"/>
             </when>
             <when value="server">
                 <param name="build" type="select" label="Genome">

@@ -16,6 +16,14 @@ workflows:
       - /markov-stack.gxwf-tests.yml
     authors:
       - name: The cdsift developers
+  - name: metagenome-reads
+    subclass: Galaxy
+    publish: true
+    primaryDescriptorPath: /metagenome-reads.gxwf.yml
+    testParameterFiles:
+      - /metagenome-reads.gxwf-tests.yml
+    authors:
+      - name: The cdsift developers
   - name: scan-my-genome
     subclass: Galaxy
     publish: true
@@ -38,6 +46,14 @@ workflows:
     primaryDescriptorPath: /train-and-score.gxwf.yml
     testParameterFiles:
       - /train-and-score.gxwf-tests.yml
+    authors:
+      - name: The cdsift developers
+  - name: transcriptome
+    subclass: Galaxy
+    publish: true
+    primaryDescriptorPath: /transcriptome.gxwf.yml
+    testParameterFiles:
+      - /transcriptome.gxwf-tests.yml
     authors:
       - name: The cdsift developers
   - name: which-reads-code

@@ -125,9 +125,12 @@ steps:
       sequences: Sample/fragments
       model: Train/model
     state:
+      mates: null  # default
+      transcripts: null  # default
+      prior: "0.5"  # default
       extras: null  # default
       advanced:
-        genetic_code: "1"  # default
+        genetic_code: "auto"  # default
         strand: "given"
         scores_only: true
   Report:

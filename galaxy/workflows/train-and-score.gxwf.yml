@@ -124,8 +124,11 @@ steps:
       sequences: Sequences
       model: Train/model
     state:
+      mates: null  # default
+      transcripts: null  # default
+      prior: "0.5"  # default
       extras: null  # default
       advanced:
-        genetic_code: "1"  # default
+        genetic_code: "auto"  # default
         strand: "both"  # default
         scores_only: false  # default

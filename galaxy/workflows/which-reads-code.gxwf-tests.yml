@@ -8,4 +8,4 @@
     Translations:
       asserts:
         has_text_matching:
-          expression: '>coding_200_\d+ start=\d end=\d+ strand=\+\n[A-Z]{60}'
+          expression: '>coding_200_\d+ start=\d end=\d+ strand=\+.*\n[A-Z]{60}'

@@ -28,9 +28,12 @@ steps:
     in:
       sequences: Sequences
     state:
+      mates: null  # default
+      transcripts: null  # default
+      prior: "0.5"  # default
       model: null  # default
       extras: ["records", "proteins"]
       advanced:
-        genetic_code: "1"  # default
+        genetic_code: "auto"  # default
         strand: "both"  # default
         scores_only: false  # default

@@ -38,13 +38,9 @@ def chunkBases() {
     return params.chunk_bases
 }
 
-// The gene finder's options. coding-scan checks their values, and this only that each is one word.
-def scanOptions() {
-    def given = ['organism', 'genetic_code', 'circular'].findAll { name -> params[name] != null }
-    if (given && (!params.genomes || params.model)) {
-        error("--${given[0]} is for finding genes, so it needs --genomes and no --model")
-    }
-    def options = given.collect { name ->
+// The tool checks the values, and this only that each is one word.
+def optionsFor(names) {
+    def options = names.findAll { name -> params[name] != null }.collect { name ->
         def value = params[name].toString()
         if (name == 'circular') {
             if (!(value ==~ /(?i)true|false/)) {
@@ -52,10 +48,28 @@ def scanOptions() {
             }
             return value.toBoolean() ? '--circular' : ''
         }
-        if (!(value ==~ /\w+/)) {
+        if (!(value ==~ /[\w.]+(E-\d+)?/)) {
             error("--${name} takes one word or number, not '${value}'")
         }
         return "--${name.replace('_', '-')} ${value}"
     }
     return options.join(' ')
+}
+
+// A parameter that no job would use is a mistake.
+def refuseUnusedParameters() {
+    def finds_genes = params.genomes && !params.model
+    def sifts = params.reads || params.transcripts
+    def needs = [
+        organism: finds_genes ? null : '--genomes and no --model',
+        circular: finds_genes ? null : '--genomes and no --model',
+        genetic_code: finds_genes || sifts ? null : '--reads or --transcripts, or --genomes and no --model',
+        prior: sifts ? null : '--reads or --transcripts',
+        strand: sifts ? null : '--reads or --transcripts',
+        reference: params.transcripts ? null : '--transcripts',
+    ]
+    def unused = needs.find { name, need -> need && params[name] != null }
+    if (unused) {
+        error("--${unused.key} needs ${unused.value}")
+    }
 }

@@ -298,6 +298,30 @@ def test_each_model_scans_the_genome(nextflow, tmp_path):
     assert {Path(name).suffix for name in published_scans(tmp_path)} == {".bed", ".bedgraph", ".gff3"}
 
 
+def test_pairs_and_transcripts_give_the_files_of_coding_score(nextflow, tmp_path):
+    pairs = EXAMPLE / "pairs_1.fastq.gz", "--mates", EXAMPLE / "pairs_2.fastq.gz"
+    on_genome = EXAMPLE / "yeast.fa.gz", "--transcripts", EXAMPLE / "transcripts.gtf.gz"
+    inputs = (
+        "--reads",
+        EXAMPLE / "pairs_{1,2}.fastq.gz",
+        "--transcripts",
+        on_genome[2],
+        "--reference",
+        on_genome[0],
+    )
+    nextflow(*inputs, "--prior", "auto")
+    for name, given, files in (
+        ("reads/001_pairs", pairs, {"--kept": ".kept_1.fastq.gz", "--kept-mates": ".kept_2.fastq.gz"}),
+        ("transcripts/001_transcripts", on_genome, {"--gff": ".gff3", "--discarded": ".discarded.fa.gz"}),
+    ):
+        files |= {"-o": ".scores.tsv", "--proteins": ".faa", "--multiqc": "_mqc.json"}
+        outputs = [word for flag, ending in files.items() for word in (flag, tmp_path / f"own{ending}")]
+        run("coding-score", *given, *outputs, "--prior", "auto", "--sample", Path(name).name)
+        for ending in files.values():
+            published = (tmp_path / "results" / f"{name}{ending}").read_bytes()
+            assert published == (tmp_path / f"own{ending}").read_bytes(), ending
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -11,7 +11,9 @@ input:
         description: A map with an `id` that is safe in file names
     - sequences:
         type: file
-        description: FASTA, FASTQ or unaligned BAM, plain or compressed
+        description: >-
+          FASTA, FASTQ or unaligned BAM, plain or compressed; or the two files of paired reads; or, if meta.on_genome
+          is true, a genome and a GTF of its transcripts
     - models:
         type: file
         description: A list of model files; if it is empty, the bundled model
@@ -37,6 +39,41 @@ output:
       - "*.faa":
           type: file
           description: Their translations, if ext.args has --proteins
+  cds:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.cds.fa":
+          type: file
+          description: Their coding sequences, if ext.args has --cds
+  gff:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.gff3":
+          type: file
+          description: Their genes, if ext.args has --gff
+  kept:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.kept*":
+          type: file
+          description: The records called coding, in the input's format, if ext.args has --kept
+  discarded:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*.discarded*":
+          type: file
+          description: The other records, if ext.args has --discarded
+  multiqc:
+    - - meta:
+          type: map
+          description: As in the input
+      - "*_mqc.json":
+          type: file
+          description: The sample's coding share, if ext.args has --multiqc
   versions:
     - - "${task.process}":
           type: string
