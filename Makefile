@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model gene-model orf-model benchmarks scale
+.PHONY: demo test lint galaxy platforms test-platforms lock bundled-model frameshift-model gene-model orf-model benchmarks scale
 
 demo: $(BIN)/.installed  ## Run the bundled example
 	$(BIN)/cdsift demo -o demo --threads 2
@@ -36,6 +36,9 @@ MEASURE := $(BIN)/python -m tests.benchmarks
 bundled-model: $(BIN)/.bench
 	$(MEASURE).bundled_model
 
+frameshift-model: $(BIN)/.bench $(BIN)/.train
+	$(MEASURE).frameshift_model
+
 gene-model: $(BIN)/.bench $(BIN)/.train
 	$(MEASURE).gene_model
 
@@ -48,7 +51,7 @@ benchmarks: $(BIN)/.bench
 scale: $(BIN)/.bench
 	$(MEASURE).scale
 
-results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, transcripts, genes, spliced, comparison or parents
+results-%: $(BIN)/.bench  ## ami, bamm, ar, frame, transcripts, genes, spliced, noisy, comparison or parents
 	$(MEASURE).results_$* $(ARGS)
 
 $(BIN)/.bench $(BIN)/.lint: $(BIN)/.%: $(BIN)/.installed

@@ -124,7 +124,7 @@ class ScanRule:
     """The most that one window counts."""
     noisy_odds: tuple[float, ...] = (0, 20.0, 9.0, 4.0, 4.0, 4.0)
     """By class: the least log odds for a block, or a lone sequence, to be noisy. Nature makes a few frameshifts."""
-    odds_among_clean: float = 8.0
+    odds_among_clean: float = 4.5
     """The same for one among sequences that are mostly clean."""
     noisy_majority: float = 0.6
     """With this share of noisy windows, all of a block is noisy but for sequences that are plainly clean."""
@@ -137,6 +137,10 @@ class ScanRule:
     spared_share: float = 0.12
     spared_deviations: float = 2.5
     """Errors spare no gene. If so many are whole beyond chance, the others have decayed or have introns."""
+    lowest_indels: float = 0.00065
+    lowest_substitutions: float = 0.015
+    least_coding_share: float = 0.55
+    """With fewer errors of both kinds, or a low rate and fewer coding bases, a block is clean."""
     highest_natural_rate: float = 0.02
     highest_intron_rate: float = 0.005
     """Decay and introns never look like more than these."""
@@ -145,7 +149,8 @@ class ScanRule:
     smallest_bin_share: float = 0.1
     """Bins below both limits are pooled for their codes and rates, and read with the general tables."""
     code_handicaps: dict[int, float] = field(default_factory=lambda: {4: 1e-4, 15: 2e-3, 6: 2e-3})
-    """By code, for each base: as much as an unusual choice of codons can gain under it."""
+    full_handicap_rate: float = 0.03
+    """By code, for each base: what unusual codons can gain under it. It is less, in proportion, at lower rates."""
     code_prior_weight: float = 3.0
     substitutions_for_codes: float = 0.01
     odd_code_odds: float = 7.0

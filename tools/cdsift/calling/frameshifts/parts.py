@@ -4,8 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cdsift.calling.codon_statistics import needs_flipping
 from cdsift.core.arrays import Ints, Mask, true_runs
 from cdsift.core.dna import Sequences
+
+
+def middles(sequences: Sequences, size: int) -> Sequences:
+    """Return at most this many bases from the middle of each, the same whichever strand is given."""
+    spare = np.maximum(sequences.lengths - size, 0)
+    starts = sequences.starts + (spare + needs_flipping(sequences)) // 2
+    return Sequences(sequences.letters, starts, starts + sequences.lengths - spare)
 
 
 @dataclass(frozen=True)

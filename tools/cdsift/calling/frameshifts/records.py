@@ -12,7 +12,7 @@ from cdsift.calling.frameshifts.correction import Corrected
 from cdsift.calling.frameshifts.decoder import Paths, Words
 from cdsift.calling.frameshifts.learning import learn, mixture_shares
 from cdsift.calling.frameshifts.model import FrameshiftModel, Source, bundled_frameshift_model
-from cdsift.calling.frameshifts.parts import Parts
+from cdsift.calling.frameshifts.parts import Parts, middles
 from cdsift.calling.frameshifts.weights import ErrorRates, GeneGrammar, general_grammar
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
@@ -82,10 +82,7 @@ class Noise:
             return cls()
         model = model or bundled_frameshift_model()
         rule = model.settings.records
-        sample = sequences[sequences.lengths >= rule.shortest]
-        sample = Sequences(
-            sample.letters, sample.starts, np.minimum(sample.ends, sample.starts + rule.window)
-        )
+        sample = middles(sequences[sequences.lengths >= rule.shortest], rule.window)
         sample = sample[np.cumsum(sample.lengths) <= rule.learning_bases].packed()
         if len(sample) < rule.fewest_records:
             return cls()

@@ -2,27 +2,13 @@
 
 import numpy as np
 
-from cdsift.calling.frameshifts.decoder import Words
 from cdsift.calling.frameshifts.learning import mixture_shares
 from cdsift.calling.frameshifts.model import FrameshiftModel
-from cdsift.calling.frameshifts.weights import ErrorRates, general_grammar
-from cdsift.core.arrays import Floats, Ints
+from cdsift.calling.frameshifts.weights import ErrorRates
+from cdsift.core.arrays import Ints
 from cdsift.core.dna import Sequences
-from cdsift.core.genetic_code import BACTERIAL, GeneticCode
-from cdsift.genes.noisy.evidence import ODD_CODES, sample_windows, words_of
-
-
-def _odds(words: Words, codes: list[GeneticCode], errors: ErrorRates, model: FrameshiftModel) -> Floats:
-    """By sequence and code: log odds against the first, which is code 11."""
-    handicaps = model.settings.scan.code_handicaps
-    odds = np.column_stack(
-        [
-            words.likelihoods(general_grammar(model, "microbe", code), errors)
-            - handicaps.get(code.number, 0) * words.lengths
-            for code in codes
-        ]
-    )
-    return odds - odds[:, :1]
+from cdsift.core.genetic_code import BACTERIAL
+from cdsift.genes.noisy.evidence import CODES, ODD_CODES, code_odds, sample_windows, words_of
 
 
 def choose_codes(sequences: Sequences, indels: float, model: FrameshiftModel) -> Ints:
@@ -30,14 +16,14 @@ def choose_codes(sequences: Sequences, indels: float, model: FrameshiftModel) ->
     rule = model.settings.scan
     errors = ErrorRates.even(indels, max(indels * rule.substitutions_an_indel, rule.substitutions_for_codes))
     _, windows = sample_windows(sequences, rule.window, rule.code_sample_bases, rule.most_windows)
-    odds = _odds(words_of(windows, model), [BACTERIAL, *ODD_CODES], errors, model)
+    odds = code_odds(words_of(windows, model), CODES, errors, model)
     codes = [BACTERIAL]
     for rank, code in enumerate(ODD_CODES, 1):
         if mixture_shares(odds[:, [0, rank]])[1] > rule.odd_code_odds:
             codes.append(code)
     if len(codes) == 1:
         return np.full(len(sequences), BACTERIAL.number)
-    odds = _odds(words_of(sequences, model), codes, errors, model)
+    odds = code_odds(words_of(sequences, model), codes, errors, model)
     shares, _ = mixture_shares(odds)
     # Each sequence helped to set the shares, so a rare code would otherwise vouch for itself.
     priors = rule.code_prior_weight * np.log(shares + 1e-9)

@@ -1,5 +1,7 @@
 """What is measured of a window of DNA to judge its rate of errors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cdsift.calling.frameshifts.decoder import Words
@@ -13,6 +15,7 @@ from cdsift.genes.layout import canonical_strands
 
 ODD_CODES = tuple(map(GeneticCode.numbered, (4, 15, 6)))
 """Those with other stop codons that a prokaryote or its viruses may have."""
+CODES = (BACTERIAL, *ODD_CODES)
 
 
 def class_errors(model: FrameshiftModel) -> list[ErrorRates]:
@@ -50,18 +53,53 @@ def first_look(words: Words, model: FrameshiftModel) -> tuple[Floats, Floats]:
     return low - clean, high - clean
 
 
+def likeliest_codes(words: Words, errors: ErrorRates, model: FrameshiftModel) -> Ints:
+    """Return, for each window alone, the index in CODES of the genetic code that explains it best."""
+    return code_odds(words, CODES, errors, model).argmax(axis=1)
+
+
+def code_odds(
+    words: Words, codes: Sequence[GeneticCode], errors: ErrorRates, model: FrameshiftModel
+) -> Floats:
+    """By sequence and code: log odds against the first, which is code 11."""
+    rule = model.settings.scan
+    weights = min(errors.indels / rule.full_handicap_rate, 1) * words.lengths
+    odds = np.column_stack(
+        [
+            words.likelihoods(general_grammar(model, "microbe", code), errors)
+            - rule.code_handicaps.get(code.number, 0) * weights
+            for code in codes
+        ]
+    )
+    return odds - odds[:, :1]
+
+
+def likelihoods_by_code(
+    words: Words, codes: Ints, rates: Sequence[ErrorRates], model: FrameshiftModel
+) -> Floats:
+    """By rate and window, with each window under its own of CODES."""
+    found = np.empty((len(rates), len(codes)))
+    for rank in np.unique(codes).tolist():
+        grammar = general_grammar(model, "microbe", CODES[rank])
+        found[:, codes == rank] = [words[codes == rank].likelihoods(grammar, errors) for errors in rates]
+    return found
+
+
 def noise_evidence(words: Words, model: FrameshiftModel) -> Floats:
-    """Return what the network is shown of each window: how well each of several models explains it."""
+    """Return what the network is shown of each window: how well each of several models explains it.
+
+    Each window is read by the genetic code that suits it, so that another code's codons do not pass for errors.
+    """
     errors = class_errors(model)
     clean, middling = errors[0], errors[len(errors) // 2]
     only_substitutions = ErrorRates.even(clean.indels, errors[-1].substitutions)
     microbe = general_grammar(model, "microbe", BACTERIAL)
     eukaryote = general_grammar(model, "transcript", STANDARD)
-    by_class = np.array([words.likelihoods(microbe, one) for one in errors])
-    others = [words.likelihoods(microbe, only_substitutions) - by_class[0]]
+    codes = likeliest_codes(words, errors[1], model)
+    found = likelihoods_by_code(words, codes, [*errors, only_substitutions], model)
+    by_class = found[:-1]
+    others = [found[-1] - by_class[0], by_class[0] - words.likelihoods(microbe, clean)]
     for rank, rates in ((0, clean), (len(errors) // 2, middling)):
-        by_code = [words.likelihoods(general_grammar(model, "microbe", code), rates) for code in ODD_CODES]
-        others.append(np.max(by_code, axis=0) - by_class[rank])
         others.append(words.likelihoods(eukaryote, rates) - by_class[rank])
     is_eukaryotic = np.log(eukaryote.usage.noncoding / microbe.usage.noncoding).ravel()
     own = words.words[0]

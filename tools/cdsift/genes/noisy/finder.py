@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -167,6 +168,9 @@ def find_noisy_genes(
 
     found = NoisyGenes([[] for _ in range(count)], numbers, bins, np.empty(count), np.empty(count))
     parts = Parts.of(sequences, model.settings.shortest_gap, masks)
+    # In the order of the canonical strand, so that the same are learned from whichever strand is given.
+    directions = np.where(canonical_strands(sequences), -1, 1)[parts.rows]
+    parts = parts[np.lexsort((directions * parts.offsets, parts.rows))]
     is_corrected = np.zeros(count, bool)
     corrections: list[Paths] = []
     for rows in _groups(classes, pooled, numbers):
@@ -197,4 +201,6 @@ def find_noisy_genes(
         genes = find_unspliced_genes(contigs, gene_model, settings.adapt, settings.threads)
         for row, gene in _as_given(genes, corrected):
             found.genes[row].append(gene)
+    for own_genes in found.genes:
+        own_genes.sort(key=attrgetter("start", "end"))
     return found

@@ -10,13 +10,13 @@ import numpy as np
 
 from cdsift.calling.frameshifts.correction import Corrected
 from cdsift.calling.frameshifts.decoder import Paths, Words
-from cdsift.calling.frameshifts.learning import mixture_shares
+from cdsift.calling.frameshifts.learning import learn, mixture_shares
 from cdsift.calling.frameshifts.model import FrameshiftModel, ScanRule
+from cdsift.calling.frameshifts.parts import middles
 from cdsift.calling.frameshifts.weights import ErrorRates, general_grammar
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import BACTERIAL, GeneticCode
-from cdsift.genes.layout import canonical_strands
 from cdsift.genes.model import GeneModel, Network
 from cdsift.genes.noisy.codes import choose_codes
 from cdsift.genes.noisy.evidence import (
@@ -41,13 +41,6 @@ def _class_odds(words: Words, model: FrameshiftModel) -> Floats:
     excess = np.maximum(odds.max(axis=1, keepdims=True) - surest, 0)
     odds[:, 1:] = np.maximum(odds[:, 1:] - excess, -surest)
     return odds
-
-
-def _middles(sequences: Sequences, size: int) -> Sequences:
-    """At most this many bases from the middle of each, the same on either strand."""
-    spare = np.maximum(sequences.lengths - size, 0)
-    starts = sequences.starts + (spare + canonical_strands(sequences)) // 2
-    return Sequences(sequences.letters, starts, starts + sequences.lengths - spare)
 
 
 def _spares_genes(paths: Paths, rule: ScanRule) -> bool:
@@ -77,7 +70,7 @@ class NoiseJudge:
 
     def _suspects(self, sequences: Sequences) -> tuple[Ints, Floats]:
         """The rows whose middles look noisy at first, and their log odds by class."""
-        words = words_of(_middles(sequences, self.model.settings.scan.window), self.model)
+        words = words_of(middles(sequences, self.model.settings.scan.window), self.model)
         rows = np.flatnonzero(
             np.maximum(*first_look(words, self.model)) > self.model.settings.scan.suspect_odds
         )
@@ -120,8 +113,8 @@ class NoiseJudge:
         if 1 - shares[CLEAN] >= rule.noisy_majority and not self._is_natural(windows, errors):
             classes[:] = rank
             if self._plainly_clean(words, errors).any():
-                middles = words_of(_middles(sequences, rule.window), model)
-                classes[self._plainly_clean(middles, errors)] = CLEAN
+                words = words_of(middles(sequences, rule.window), model)
+                classes[self._plainly_clean(words, errors)] = CLEAN
         elif len(sequences) > 1 and shares[rule.first_high_class :].sum() > rule.noisy_minority:
             rows, by_class = self._suspects(sequences)
             best = by_class.argmax(axis=1)
@@ -138,7 +131,7 @@ class NoiseJudge:
         return odds > self.model.settings.scan.plainly_clean
 
     def _is_natural(self, windows: Sequences, errors: ErrorRates) -> bool:
-        """Whether the windows' frameshifts are those of pseudogenes or of introns."""
+        """Whether the windows' frameshifts are no more than nature makes, or are those of pseudogenes or introns."""
         rule = self.model.settings.scan
         if errors.indels > rule.highest_natural_rate:
             return False
@@ -146,10 +139,20 @@ class NoiseJudge:
             int(np.bincount(choose_codes(windows, errors.indels, self.model)).argmax())
         )
         grammar = general_grammar(self.model, "microbe", code)
-        paths = Words.of(windows, grammar).best_paths(grammar, errors, rule.path)
+        words = Words.of(windows, grammar)
+        if errors.indels <= rule.highest_intron_rate:
+            # Unusual codons can pass for a few errors, until they are learned.
+            grammar, errors = learn(words, grammar, errors, rule.learning_rounds + 1)
+            if errors.indels < rule.lowest_indels and errors.substitutions < rule.lowest_substitutions:
+                return True
+        paths = words.best_paths(grammar, errors, rule.path)
         if _spares_genes(paths, rule):
             return True
-        if self.settings.organism == "prokaryote" or errors.indels > rule.highest_intron_rate:
+        if errors.indels > rule.highest_intron_rate:
+            return False
+        if (paths.ends - paths.starts).sum() < rule.least_coding_share * windows.lengths.sum():
+            return True
+        if self.settings.organism == "prokaryote":
             return False
         # Corrected reads of a prokaryote look like one again. A eukaryote's exons, once joined, still do not.
         corrected = Corrected.of(windows, np.arange(len(windows)), [paths]).sequences

@@ -24,7 +24,7 @@ from cdsift.genes.training.read_errors import with_errors
 _EXCERPTS = 1500
 _WINDOWS_AN_EXCERPT = 24
 _EXCERPT_BASES = 60_000
-_RECODED_SHARE = 0.15
+_RECODED_SHARE = 0.3
 _MADE_UP_SHARE = 0.1
 _SPARSE_SHARE = 0.3
 """A eukaryote's DNA that codes less than this is left to its own finder, however noisy."""
