@@ -90,7 +90,7 @@ def test_any_gene_is_whole_codons_with_no_stop_once_corrected(table):
     texts += ["", "A", "ATGTAA", "A" * 900, "GCTGAA" * 3000, random_dna(1000, table)]
     sequences = Sequences.of(texts)
     grammar = grammar_of(table)
-    paths = Words.of(sequences, grammar).best_paths(grammar, ERRORS, PathWeights())
+    paths = Words.of(sequences, grammar).best_paths(grammar, ERRORS, PathWeights(shares_bases=table % 2 == 1))
     assert len(paths.joins) > 20
     joins = np.split(paths.joins, np.cumsum(paths.join_counts))
     for gene, row in enumerate(paths.rows):
@@ -100,9 +100,16 @@ def test_any_gene_is_whole_codons_with_no_stop_once_corrected(table):
         cds = "".join(texts[row][start:end] for start, end in segments)
         protein = grammar.code.translate(revcomp(cds) if paths.is_reverse[gene] else cds)
         assert len(cds) % 3 == 0
+        assert len(cds) <= paths.ends[gene] - paths.starts[gene]
         assert "*" not in protein[:-1]
         assert protein.endswith("*") == paths.has_stop[gene]
 
+
+def test_corrected_sequences_are_their_blocks_joined():
+    texts = ["".join(base for at, base in enumerate(ARCHAEON[:9000]) if at % 97), "", ARCHAEON[9000:12_000]]
+    sequences = Sequences.of(texts)
+    paths = Words.of(sequences, grammar_of()).best_paths(grammar_of(), ERRORS, PathWeights())
+    assert len(paths.joins) > 20
     corrected = Corrected.of(sequences, np.arange(len(texts)), [paths])
     blocks = corrected.blocks
     spans = zip(blocks.starts, blocks.ends, strict=True)

@@ -35,8 +35,8 @@ class Gene:
     corrections: int = 0
     """How many of the joins between `segments` correct an error in the sequence, and are no introns.
 
-    Two segments lie 1 base apart around an inserted base, share 1 base in place of a deleted one, and lie 3 apart
-    around a false stop codon. So joined, they give the corrected CDS.
+    Segments lie 1 base apart around an inserted base, 2 around what is left of a codon with a deleted one, and 3
+    around a false stop codon. Or they share 1 base, in place of a deleted one. Joined, they give the corrected CDS.
     """
 
     @property

@@ -92,6 +92,8 @@ def _gff3_rows(sequence: SequenceGenes) -> Iterator[str]:
         notes = f"confidence={gene.confidence:.3f}{_partial_attributes(gene)}"
         yield f"{name}\tcdsift\tgene\t{place}\t.\tID={gene_id};{notes}\n"
         yield f"{name}\tcdsift\tmRNA\t{place}\t.\tID={mrna_id};Parent={gene_id};{notes}{_corrections(gene, ';')}\n"
+        if gene.corrections:  # one exon says that the joins are no introns
+            yield f"{name}\tcdsift\texon\t{place}\t.\tParent={mrna_id}\n"
         yield _cds_rows(name, gene, mrna_id)
 
 

@@ -7,11 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from cdsift.calling.frameshifts.decoder import Paths
-from cdsift.core.arrays import Ints
+from cdsift.core.arrays import Ints, expand
 from cdsift.core.dna import Sequences
 from cdsift.core.gene_columns import Blocks
-
-_LONGEST_SKIP = 3
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Corrected:
 
     @classmethod
     def of(cls, batch: Sequences, rows: Ints, paths: Sequence[Paths]) -> "Corrected":
-        """Make the corrections of `paths`, which lie on these sorted rows of the batch."""
+        """Make the corrections of `paths`, which lie on these sorted rows of the batch, and share no bases."""
         join_rows = np.concatenate([np.empty(0, np.int64), *(one.join_rows for one in paths)])
         joins = np.vstack([np.empty((0, 2), np.int64), *(one.joins for one in paths)])
         order = np.lexsort((joins[:, 0], join_rows))
@@ -38,12 +36,11 @@ class Corrected:
         """In the order of `rows`, and on the strands given."""
         packed = self.given.packed()
         ends, starts = (self.joins + packed.starts[self.owners, None]).T
-        copies = np.ones(len(packed.letters), np.uint8)
-        copies[starts[starts < ends]] = 2
-        for skipped in range(_LONGEST_SKIP):
-            copies[(ends + skipped)[ends + skipped < starts]] = 0
-        lost = np.bincount(self.owners, starts - ends, len(packed)).astype(np.int64)
-        return Sequences.joined(packed.letters.repeat(copies), packed.lengths - lost)
+        is_kept = np.ones(len(packed.letters), bool)
+        joins, ranks = expand(starts - ends)
+        is_kept[ends[joins] + ranks] = False
+        lost = np.bincount(self.owners[joins], minlength=len(packed))
+        return Sequences.joined(packed.letters[is_kept], packed.lengths - lost)
 
     @property
     def blocks(self) -> Blocks:

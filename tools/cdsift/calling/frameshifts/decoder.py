@@ -133,6 +133,7 @@ class Words:
             grammar.code.is_stop,
             whole_weights,
             weights.shortest_gene,
+            weights.shares_bases,
             genes,
             joins,
             totals,

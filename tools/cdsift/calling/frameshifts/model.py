@@ -56,6 +56,11 @@ class PathWeights:
     any_end: float = 12.0
     """Lost for each."""
     shortest_gene: int = 60
+    shares_bases: bool = False
+    """Whether a base may be read twice, in place of a deleted one. If not, the rest of that codon is left out.
+
+    Even so, a CDS never grows longer than its gene's span, on which gffread would overrun its memory.
+    """
 
 
 @dataclass(frozen=True)
@@ -172,7 +177,8 @@ class FrameshiftSettings:
 
     microbe: GeneLayout = GeneLayout(950, 90, 110, 230, 0.66, 0.14, 0.04, 0.02, 0.1, 600, 0.9)
     transcript: GeneLayout = GeneLayout(1300, 1500, 1500, 400, 0.1, 0, 0.002, 0.002, 0.01, 250, 0.7)
-    path: PathWeights = PathWeights()
+    path: PathWeights = PathWeights(shares_bases=True)
+    """For the genes that are reported as they are decoded."""
     records: RecordRule = RecordRule()
     scan: ScanRule = ScanRule()
     freed_stop_share: float = 0.5

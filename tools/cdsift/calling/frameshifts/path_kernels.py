@@ -133,10 +133,12 @@ def _fill_steps(
 
 
 @inlined
-def _correction(word: int, step: int, odds: Matrix[np.float32]) -> tuple[int, int]:
+def _correction(word: int, step: int, may_share: bool, odds: Matrix[np.float32]) -> tuple[int, int]:
     """Return the likeliest join that makes a codon of a damaged step, as bases before the step's end on its strand."""
     if step == _SKIPPED:
         return 3, 0
+    if step == _DELETED and not may_share:
+        return 2, 0
     level = word - word % HEXAMERS
     best, choice = -1.0, 0
     if step == _DELETED:
@@ -165,13 +167,14 @@ def trace_genes(
     is_stop: Vector[np.bool_],
     weights: Vector[np.int64],
     shortest: int,
+    shares_bases: bool,
     genes: OutMatrix[np.int64],
     joins: OutMatrix[np.int64],
     totals: OutVector[np.int64],
 ) -> None:
     """Write each sequence's genes and their joins, both from right to left, and how many there are of each.
 
-    A join has the end of one segment and the start of the next. `weights` are those of `PathWeights`.
+    A join has the end of one segment and the start of the next. The other arguments are from `PathWeights`.
     """
     steps = np.empty(_STATES * ((lengths.max() if len(lengths) else 0) + 3), np.uint8)
     scores = np.empty((_LOOK_BACK + _STRETCH) * _SCORES, np.int64)
@@ -183,6 +186,7 @@ def trace_genes(
         state, place = _fill_steps(strands, own_chances, is_stop, size, weights, scores, steps)
         right, first_join, chance_sum = place, join_count, 0
         is_whole = state != _IN_GAP
+        skipped = 0
         while place > 0 or state != _IN_GAP:
             step = _CODON if is_whole else steps[cell(place, _STATES, state)]
             if state == _IN_GAP:
@@ -198,7 +202,8 @@ def trace_genes(
             chance_sum += chances[state, cell(end, CHANCES, IS_CODON)]
             is_whole = _COUPLED <= step <= _DELETED
             if _SKIPPED <= step <= _DELETED:
-                before, after = _correction(word, step, odds)
+                before, after = _correction(word, step, shares_bases and skipped > 0, odds)
+                skipped += before - after
                 joins[join_count, 0] = left + after if state else place - before
                 joins[join_count, 1] = left + before if state else place - after
                 join_count += 1
@@ -214,6 +219,7 @@ def trace_genes(
                     gene_count += 1
                 else:
                     join_count = first_join
+                skipped = 0
                 if step == _COUPLED:
                     right, first_join, chance_sum = place + reach if state else left + 3, join_count, 0
                 else:
