@@ -3,7 +3,7 @@
 A read's CDS is placed in the frame that was scored. A longer record's are chosen from all its ORFs, in `orfs`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,8 +13,9 @@ from cdsift.calling.code_choice import CodeChoice
 from cdsift.calling.constants import GC_BINS
 from cdsift.calling.frameshifts.records import Noise, correct_records
 from cdsift.calling.gaps import between_unknown_runs
-from cdsift.calling.orfs.finder import find_genes, fit_open_odds
+from cdsift.calling.orfs.finder import find_genes, learn_open_ends
 from cdsift.calling.orfs.model import OrfSettings, bundled_orf_model
+from cdsift.calling.orfs.open_ends import OpenEnds
 from cdsift.calling.tables import Tables
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
@@ -89,8 +90,7 @@ class Expectations:
     """What the user, or the first records of a sample, say of all its CDS. No score depends on it."""
 
     codes: CodeChoice = CodeChoice()
-    open_odds: float = 0.0
-    """From `fit_open_odds`."""
+    open_ends: OpenEnds = field(default_factory=OpenEnds)
     noise: Noise = Noise()
 
 
@@ -128,10 +128,10 @@ def _ranked_genes(
 ) -> GeneColumns:
     """The genes that the ORF model finds. `placed` has each record's gene in the frame that was scored."""
     model = bundled_orf_model()
-    genes = find_genes(sequences, placed, both_strands, code, model, expected.open_odds)
+    genes = find_genes(sequences, placed, both_strands, code, model, expected.open_ends)
     if code == STANDARD and not expected.codes.stated and len(rows := _packed_rows(genes, model.settings)):
         again = find_genes(
-            sequences[rows], placed.alone(rows), both_strands, BACTERIAL, model, expected.open_odds
+            sequences[rows], placed.alone(rows), both_strands, BACTERIAL, model, expected.open_ends
         )
         genes = genes.replaced_by(again.in_rows(rows))
     own = placed[genes.rows]
@@ -179,7 +179,7 @@ def expectations_of(
     if len(long.sequences) < model.settings.fewest_transcripts:
         return Expectations(codes, noise=noise)
     return Expectations(
-        codes, fit_open_odds(long.sequences, long.scored, both_strands, codes.commonest, model), noise
+        codes, learn_open_ends(long.sequences, long.scored, both_strands, codes.commonest, model), noise
     )
 
 

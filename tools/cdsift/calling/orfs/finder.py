@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdsift.calling.gaps import between_unknown_runs
-from cdsift.calling.orfs import frame_kernels, start_kernels
+from cdsift.calling.orfs import frame_kernels
 from cdsift.calling.orfs.candidates import Orfs
 from cdsift.calling.orfs.model import OrfModel, OrfSettings
-from cdsift.core.arrays import Floats, Ints, Mask, expand
+from cdsift.calling.orfs.open_ends import Doubts, OpenEnds, SampleGenes, fit_open_ends
+from cdsift.calling.orfs.ranking import Ranking, best_of_each
+from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene_columns import GeneColumns
 from cdsift.core.genetic_code import UNKNOWN_CODON, GeneticCode
@@ -18,6 +20,7 @@ from cdsift.core.genetic_code import UNKNOWN_CODON, GeneticCode
 class _Parts:
     """Genes, or their parts between runs of N. Offsets are on the record."""
 
+    orfs: Ints
     rows: Ints
     pieces: Ints
     """Numbers the stretches between runs of N, over all the records."""
@@ -30,47 +33,11 @@ class _Parts:
     """Whether its frame has no stop codon upstream in its piece."""
     open_places: Ints
     """Where it would then begin."""
-    open_chances: Floats
     odds: Floats
     gains: Floats
 
     def __getitem__(self, chosen: Ints | Mask) -> "_Parts":
         return _Parts(*(column[chosen] for column in vars(self).values()))
-
-
-def _best_of_each(groups: Ints, values: Floats) -> Ints:
-    """The index of the first highest value in each run of one group."""
-    if not len(groups):
-        return groups
-    firsts = np.flatnonzero(np.diff(groups, prepend=-1))
-    highest = np.maximum.reduceat(values, firsts).repeat(np.diff(firsts, append=len(groups)))
-    best = np.flatnonzero(values == highest)
-    return best[np.diff(groups[best], prepend=-1) != 0]
-
-
-def _best_starts(orfs: Orfs, model: OrfModel, open_odds: float) -> tuple[Ints, Mask, Floats, Floats]:
-    """For each ORF: its likeliest start, whether that is a start codon, and the log odds that it is a gene.
-
-    Last comes the chance that it begins before its sequence does. Only the choice of start heeds `open_odds`.
-    """
-    found = []
-    for starts in orfs.starts():
-        values = starts.inputs
-        for layer in model.layers:
-            outputs = np.empty((len(values), layer.shape[1]), np.float32)
-            start_kernels.apply_layer(values, layer, -np.inf if layer is model.layers[-1] else 0.0, outputs)
-            values = outputs
-        ranks, odds = values.T.astype(float)
-        owners, _ = expand(starts.counts)
-        is_open = starts.kinds == start_kernels.OPEN
-        best = _best_of_each(owners, ranks + open_odds * is_open)
-        chances = np.exp(ranks - ranks[best][owners])
-        chances /= np.bincount(owners, chances)[owners]
-        has_start = starts.kinds[best] < start_kernels.OPEN
-        means = [np.bincount(owners, chances * column) for column in (odds, is_open)]
-        found.append((starts.places[best], has_start, *means))
-    places, has_start, odds, open_chances = map(np.concatenate, zip(*found, strict=True))
-    return places, has_start, odds, open_chances
 
 
 def _agrees(parts: _Parts, scored: GeneColumns) -> Mask:
@@ -80,39 +47,48 @@ def _agrees(parts: _Parts, scored: GeneColumns) -> Mask:
     return np.asarray(is_in_frame & (parts.lefts < scored.ends[parts.rows]) & (starts < parts.rights))
 
 
+class _Choices:
+    """The ranked ORFs of some records, in the pieces between their runs of N."""
+
+    def __init__(self, sequences: Sequences, both_strands: bool, code: GeneticCode, model: OrfModel) -> None:
+        self.row_of_piece, self.pieces = between_unknown_runs(sequences, model.settings.shortest_gap)
+        self.piece_offsets = self.pieces.starts - sequences.starts[self.row_of_piece]
+        self.orfs = Orfs(self.pieces, both_strands, code, model)
+        self.ranking = Ranking.of(self.orfs, model)
+
+
 def _chosen_parts(
-    sequences: Sequences,
-    scored: GeneColumns,
-    both_strands: bool,
-    code: GeneticCode,
-    model: OrfModel,
-    open_odds: float,
+    choices: _Choices, scored: GeneColumns, open_ends: OpenEnds, settings: OrfSettings
 ) -> tuple[_Parts, Mask]:
     """The likely ORFs that leave room for one another, from left to right; and which is its record's likeliest."""
-    settings = model.settings
-    row_of_piece, pieces = between_unknown_runs(sequences, settings.shortest_gap)
-    orfs = Orfs(pieces, both_strands, code, model)
-    places, has_start, odds, open_chances = _best_starts(orfs, model, open_odds)
+    orfs = choices.orfs
+    ranking = choices.ranking
+    odds = ranking.gene_odds
+    is_cut = ranking.open_odds > 0
+    is_cut[np.isfinite(ranking.open_odds)] = (
+        open_ends.odds(Doubts.of(orfs, ranking, np.arange(len(orfs)))) > 0
+    )
+    places = np.where(is_cut, orfs.firsts, ranking.places)
     lefts, rights = orfs.dna.forward_spans(orfs.strands, places, orfs.ends)
     own_pieces = orfs.strands >> 1
-    shifts = (pieces.starts - sequences.starts[row_of_piece] - orfs.dna.edges[:-1:2])[own_pieces]
+    shifts = (choices.piece_offsets - orfs.dna.edges[:-1:2])[own_pieces]
     parts = _Parts(
-        rows=row_of_piece[own_pieces],
+        orfs=np.arange(len(orfs)),
+        rows=choices.row_of_piece[own_pieces],
         pieces=own_pieces,
         is_reverse=orfs.strands & 1 == 1,
         lefts=lefts + shifts,
         rights=rights + shifts,
-        has_start=has_start,
+        has_start=ranking.has_start & ~is_cut,
         has_stop=orfs.has_stop,
         is_open=orfs.is_open,
         open_places=orfs.dna.forward_places(orfs.strands, orfs.firsts) + shifts,
-        open_chances=open_chances,
         odds=odds,
         gains=orfs.gains,
     )
     # The record is called coding, so its likeliest ORF is a gene however low its odds.
     is_likeliest = np.zeros(len(odds), bool)
-    is_likeliest[_best_of_each(parts.rows, odds + settings.agreement_odds * _agrees(parts, scored))] = True
+    is_likeliest[best_of_each(parts.rows, odds + settings.agreement_odds * _agrees(parts, scored))] = True
     likely = np.flatnonzero(is_likeliest | (odds > settings.weakest_continuation))
     likely = likely[np.argsort(lefts[likely], kind="stable")]
     is_kept = np.zeros(len(likely), bool)
@@ -152,23 +128,27 @@ def _bridged(parts: _Parts, settings: OrfSettings) -> tuple[Mask, Ints, Ints]:
     return follows, lefts, rights
 
 
-def fit_open_odds(
+def learn_open_ends(
     sequences: Sequences, scored: GeneColumns, both_strands: bool, code: GeneticCode, model: OrfModel
-) -> float:
-    """Return the log odds by which a CDS that lacks its start is commoner in this sample than it was in training.
-
-    Few of a reference's transcripts lack it, and many of an assembly's. One transcript often cannot tell.
-    """
-    settings = model.settings
-    parts, _ = _chosen_parts(sequences, scored, both_strands, code, model, 0.0)
-    chances = parts.open_chances[np.bincount(parts.rows)[parts.rows] == 1]
-    if len(chances) < settings.fewest_transcripts:
-        return 0.0
-    # Whole numbers will do, and then the parts of one sample mostly agree.
-    shifts = np.arange(-settings.most_open_odds, settings.most_open_odds + 1)
-    gains = np.expm1(shifts)[:, None]
-    likelihoods = np.log1p(gains * chances) - np.log1p(gains * settings.open_share)
-    return float(shifts[likelihoods.sum(axis=1).argmax()])
+) -> OpenEnds:
+    """Return what a sample's coding records teach of their 5' ends. It takes enough that have one gene."""
+    choices = _Choices(sequences, both_strands, code, model)
+    parts, _ = _chosen_parts(choices, scored, OpenEnds(), model.settings)
+    parts = parts[np.bincount(parts.rows)[parts.rows] == 1]
+    if len(parts.rows) < model.settings.fewest_transcripts:
+        return OpenEnds()
+    own = choices.pieces[parts.pieces].packed()
+    size = len(own.letters)
+    along_genes = Sequences(
+        np.concatenate((own.letters, own.reverse_complement().letters)),
+        np.where(parts.is_reverse, 2 * size - own.ends, own.starts),
+        np.where(parts.is_reverse, 2 * size - own.starts, own.ends),
+    )
+    orfs = choices.orfs
+    origins = orfs.dna.edges[orfs.strands]
+    offsets = [(places - origins)[parts.orfs] for places in (orfs.firsts, choices.ranking.places, orfs.ends)]
+    genes = SampleGenes(along_genes, offsets[0], offsets[1], offsets[2], parts.has_start & ~parts.is_open)
+    return fit_open_ends(genes, Doubts.of(orfs, choices.ranking, parts.orfs), code, model)
 
 
 def find_genes(
@@ -177,14 +157,15 @@ def find_genes(
     both_strands: bool,
     code: GeneticCode,
     model: OrfModel,
-    open_odds: float,
+    open_ends: OpenEnds,
 ) -> GeneColumns:
     """Return the genes of sequences that are called coding. One with no candidate ORF has none.
 
     `scored` has one gene for each sequence, in the frame that the call rests on. A sequence's main gene is the one
-    with the most coding evidence, and its others follow from left to right. `open_odds` is from `fit_open_odds`.
+    with the most coding evidence, and its others follow from left to right.
     """
-    parts, is_likeliest = _chosen_parts(sequences, scored, both_strands, code, model, open_odds)
+    choices = _Choices(sequences, both_strands, code, model)
+    parts, is_likeliest = _chosen_parts(choices, scored, open_ends, model.settings)
     if not len(is_likeliest):
         return scored[np.arange(0)]
     follows, lefts, rights = _bridged(parts, model.settings)
@@ -212,5 +193,5 @@ def find_genes(
     )
     kept = np.flatnonzero(is_sure | np.logical_or.reduceat(is_likeliest, firsts))
     is_other = np.ones(len(kept), bool)
-    is_other[_best_of_each(genes.rows[kept], np.add.reduceat(parts.gains, firsts)[kept])] = False
+    is_other[best_of_each(genes.rows[kept], np.add.reduceat(parts.gains, firsts)[kept])] = False
     return genes[kept[np.lexsort((is_other, genes.rows[kept]))]]

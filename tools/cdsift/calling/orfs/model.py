@@ -50,11 +50,17 @@ class OrfSettings:
     longest_overlap: int = 90
     """Of two genes. It is also at most half of the shorter."""
 
-    open_share: float = 0.2
-    """Of the CDS of the training transcripts, about this share began before their sequences did."""
     fewest_transcripts: int = 100
-    most_open_odds: int = 4
-    """A sample with so many records of one gene has its own share, whose log odds differ by at most this."""
+    """A sample with so many records of one gene teaches its own rule for open 5' ends."""
+    leader_bases: int = 200
+    known_case_bases: int = 750
+    """It counts this much of each UTR, and looks at this much of the CDS of each known case."""
+    imagined_triplets: float = 1000.0
+    imagined_starts: float = 30.0
+    network_pull: float = 2.0
+    """These hold what is learned from a small sample near the network's rule."""
+    most_open_odds: float = 5.0
+    """Of the sample's prior."""
 
     shortest_gap: int = 6
     """A run of this many N is of unknown length, so the frame is found anew beyond it."""
