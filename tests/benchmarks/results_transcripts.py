@@ -119,9 +119,13 @@ def longest_orf(text):
     return max(spans, key=lambda span: span[1] - span[0], default=None)
 
 
-def is_exact(calls, truths):
+def is_placed(calls, truths):
     found = zip(calls.start, calls.end, calls.strand, strict=True)
-    return (calls.call == "coding") & [own == truth for own, truth in zip(found, truths, strict=True)]
+    return np.array([own == truth for own, truth in zip(found, truths, strict=True)])
+
+
+def is_exact(calls, truths):
+    return (calls.call == "coding") & is_placed(calls, truths)
 
 
 TRANSDECODER = "TransDecoder.LongOrfs -t in.fa && TransDecoder.Predict -t in.fa --single_best_only"
@@ -168,6 +172,7 @@ def exact_cds():
             exact = is_exact(calls, truths)
             columns = (
                 exact,
+                is_placed(calls, truths),
                 is_longest,
                 calls.call != "coding",
                 calls.genes > 1,
@@ -189,6 +194,7 @@ def exact_cds():
         "Species",
         "mRNAs",
         "cdsift",
+        "cdsift, whatever the call",
         "Longest sense ORF",
         "Called non-coding",
         "More than one CDS",

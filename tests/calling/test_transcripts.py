@@ -48,7 +48,9 @@ def require_peers_agree(shell, genome):
             {one["id"]: one["sequence"] for one in parse_fasta(shell.read(name))} for name in (ours, theirs)
         )
         assert ours
-        assert {name: text.removesuffix(".") for name, text in theirs.items()} == ours
+        assert theirs.keys() == ours.keys()
+        for name, text in ours.items():  # gffread reads GCN as alanine, and we as X
+            assert re.fullmatch(text.replace("X", ".") + r"\.?", theirs[name])
 
 
 def test_an_mrna_gives_one_whole_cds_on_either_strand(shell, genes, mrnas):
@@ -99,6 +101,15 @@ def test_a_sample_of_cut_transcripts_is_not_begun_at_inner_methionines(genes):
     assert (together.partial[: len(near)] == "start").mean() > max(0.8, (alone.partial == "start").mean())
 
 
+def test_a_near_miss_has_its_orf_but_no_protein(genes):
+    texts = [LEADER + gene[:size] + "TAA" + TRAILER for gene in genes for size in (90, 120, 150)]
+    calls = cdsift.score(texts, proteins=True)
+    near = np.flatnonzero((calls.score > -4) & (calls.score < 0))
+    assert len(near)
+    assert not any(calls.protein[near]) and not any(calls.genes[near])
+    assert np.median(calls.start[near]) == len(LEADER)
+
+
 def test_a_record_with_several_genes_gives_all_in_one_row(shell, genes, mrnas):
     joined = "".join(revcomp(text) if row % 3 == 0 else text for row, text in enumerate(mrnas[:8]))
     (row,), proteins = run(shell, [joined], "--genetic-code", 1)
@@ -139,6 +150,7 @@ def test_no_residue_after_a_run_of_n_is_from_a_wrong_frame(shell, genes, size):
     for row, (gene, protein) in enumerate(zip(long, proteins.values(), strict=True)):
         whole = protein_of(gene)
         assert re.fullmatch(f"{whole[: (400 + row) // 3]}X+{whole[150:]}", protein)
+    require_peers_agree(shell, "in.fa")
 
 
 @pytest.mark.parametrize(("table", "changes"), [(4, {"TGG": "TGA"})])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from cdsift.calling.cds import Expectations, expectations_of, find_cds
+from cdsift.calling.cds import Expectations, expectations_of, find_cds, is_near_miss
 from cdsift.calling.gaps import without_gaps
 from cdsift.calling.model import FrameModel
 from cdsift.calling.orfs.model import bundled_orf_model
@@ -24,7 +24,7 @@ from cdsift.calling.verdicts import (
     stated_prior,
     turned_back,
 )
-from cdsift.core.arrays import Floats, Ints
+from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences, SequencesLike, with_ids
 from cdsift.core.errors import InputError, UsageError
 from cdsift.core.gene_columns import PARTIAL_NAMES, Blocks, GeneColumns
@@ -125,8 +125,8 @@ def survey(
     return expectations_of(sample, scores, model.tables, strand == "both", stated)
 
 
-def _with_genes(scores: Scores, genes: GeneColumns, lengths: Ints) -> Scores:
-    """A coding record's strand, frame and stretch become those of its main gene."""
+def _with_genes(scores: Scores, genes: GeneColumns, has_cds: Mask, lengths: Ints) -> Scores:
+    """A record's strand, frame and stretch become those of its main gene. It keeps its genes if it `has_cds`."""
     assert scores.stretches is not None
     is_main = genes.is_main
     rows = genes.rows[is_main]
@@ -139,7 +139,7 @@ def _with_genes(scores: Scores, genes: GeneColumns, lengths: Ints) -> Scores:
     strand[rows] = np.where(is_reverse, -1, 1)
     frame[rows] = np.where(is_reverse, lengths[rows] - ends[rows], starts[rows]) % 3
     stretches = replace(scores.stretches, starts=starts, ends=ends)
-    return replace(scores, strand=strand, frame=frame, stretches=stretches, genes=genes)
+    return replace(scores, strand=strand, frame=frame, stretches=stretches, genes=genes[has_cds[genes.rows]])
 
 
 def _as_given(scores: Scores, blocks: Blocks) -> Scores:
@@ -173,9 +173,10 @@ def score_batch(
         if isinstance(model, FrameModel):
             scores, has_cds = judged(model, scores, records.is_second_mate, strand == "both", prior)
         if isinstance(model, FrameModel) and with_genes:
-            called = replace(scores, call=np.where(has_cds, POSITIVE, NEGATIVE))
+            is_searched = has_cds | is_near_miss(bases, scores, model.tables)
+            called = replace(scores, call=np.where(is_searched, POSITIVE, NEGATIVE))
             genes = find_cds(bases, called, model.tables, strand == "both", expected)
-            scores = _with_genes(scores, genes, bases.lengths)
+            scores = _with_genes(scores, genes, has_cds, bases.lengths)
             scores = _as_given(scores, blocks) if blocks else scores
         results.append(scores if is_turned is None else turned_back(scores, is_turned, sequences))
     return results

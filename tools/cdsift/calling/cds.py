@@ -183,6 +183,12 @@ def expectations_of(
     )
 
 
+def is_near_miss(sequences: Sequences, scores: Scores, tables: Tables) -> Mask:
+    """Return which long records score so well that their likeliest ORF is worth reporting, whatever their call."""
+    is_long = sequences.lengths > tables.constants.stretch_search.longest_whole_record
+    return np.asarray(is_long & (scores.score > bundled_orf_model().settings.lowest_searched_score))
+
+
 def find_cds(
     sequences: Sequences, scores: Scores, tables: Tables, both_strands: bool, expected: Expectations
 ) -> GeneColumns:

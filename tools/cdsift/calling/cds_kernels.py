@@ -39,7 +39,7 @@ def _best_open_part(
     gain = total = before = 0.0
     previous = UNKNOWN_CODON
     for place in range(start, end + 1):
-        codon = np.int64(codons[uint64(place)]) if place < end else UNKNOWN_CODON
+        codon = int(np.int64(codons[uint64(place)])) if place < end else UNKNOWN_CODON
         if place < end and not is_stop[uint64(codon)]:
             gain += gains[uint64(gc_bin), uint64(previous), uint64(codon)]
         else:

@@ -52,7 +52,7 @@ def weigh_codes(
         likelihoods[row] = 0
         previous = UNKNOWN_CODON
         for place in range(count):
-            codon = np.int64(codons[uint64(place)])
+            codon = int(np.int64(codons[uint64(place)]))
             pair = uint64((UNKNOWN_CODON + 1) * previous + codon)
             for number in range(HYPOTHESES):
                 ended = inside[number] * (endings[uint64(codon), number] + switch_chance)

@@ -35,7 +35,7 @@ def fill_codons(
         size = lengths[row]
         codon = known = strong = bases = 0
         for position in range(size):
-            base = np.int64(BASE_OF_LETTER[letters[uint64(starts[row] + position)]])
+            base = int(np.int64(BASE_OF_LETTER[letters[uint64(starts[row] + position)]]))
             codon = (codon << 2 | base & 3) & 63
             known = known + 1 if base < UNKNOWN else 0
             bases += base < UNKNOWN
@@ -73,7 +73,7 @@ def find_orfs(
             gain = peak = np.float32(0)
             previous = UNKNOWN_CODON
             for place in range(edges[strand] + frame, last + 4, 3):
-                codon = np.int64(codons[uint64(place)]) if place <= last else UNKNOWN_CODON
+                codon = int(np.int64(codons[uint64(place)])) if place <= last else UNKNOWN_CODON
                 if place <= last and not is_stop[uint64(codon)]:
                     start = min(start, place if is_start[uint64(codon)] else start)
                     gain += pair_gains[gc_bin, uint64(CODON_KINDS * previous + codon)]

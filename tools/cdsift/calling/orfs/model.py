@@ -24,6 +24,8 @@ class OrfSettings:
     gc_bins: int = 7
     """The tables have a row for each of these ranges of GC content."""
 
+    lowest_searched_score: float = -4.0
+    """A long record that scores more has its likeliest ORF reported, even if it is not called coding."""
     shortest_cds: int = 30
     weakest_gain: float = 4.0
     long_cds: int = 150

@@ -119,15 +119,16 @@ def _counted(
     coding = dna.codons[(origins + genes.starts)[owners] + 3 * ranks]
     owners, ranks = expand(np.clip(genes.starts - 2, 0, settings.leader_bases) * (rows & genes.has_leader))
     leaders = dna.codons[(origins + genes.starts)[owners] - 3 - ranks]
-    codons = (np.bincount(own, minlength=UNKNOWN_CODON + 1) for own in (coding, leaders))
-    bases = ((own.contexts[:, :, None] == np.arange(UNKNOWN + 1)).sum(axis=0) for own in (cut, whole))
+    in_cds, in_leaders = (np.bincount(own, minlength=UNKNOWN_CODON + 1) for own in (coding, leaders))
+    inner, true = ((own.contexts[:, :, None] == np.arange(UNKNOWN + 1)).sum(axis=0) for own in (cut, whole))
     return OpenEnds(
-        _log_ratios(*codons, settings.imagined_triplets), _log_ratios(*bases, settings.imagined_starts)
+        _log_ratios(in_cds, in_leaders, settings.imagined_triplets),
+        _log_ratios(inner, true, settings.imagined_starts),
     )
 
 
 def _fitted_weights(whole: Floats, cut: Floats, pull: float) -> Floats:
-    """Logistic regression, by Newton's method, with both classes as common as the rarer. It is pulled to the network's rule."""
+    """Logistic regression by Newton's method, pulled to the network's rule. Each class counts as the rarer does."""
     inputs = np.vstack((whole, cut))
     sizes = [len(whole), len(cut)]
     is_cut = np.repeat([0, 1], sizes)
@@ -163,7 +164,8 @@ def fit_open_ends(genes: SampleGenes, doubts: Doubts, code: GeneticCode, model: 
         is_cut = (cut.strands >> 1) % 2 == half
         other = _counted(genes, dna, rows % 2 != half, whole[~is_whole], cut[~is_cut], settings)
         inputs.append((other.inputs(whole[is_whole]), other.inputs(cut[is_cut])))
-    weights = _fitted_weights(*map(np.vstack, zip(*inputs, strict=True)), settings.network_pull)
+    of_whole, of_cut = map(np.vstack, zip(*inputs, strict=True))
+    weights = _fitted_weights(of_whole, of_cut, settings.network_pull)
     rule = replace(_counted(genes, dna, rows >= 0, whole, cut, settings), weights=weights)
 
     # What is left is the prior: the log odds of the share of doubtful transcripts that explains the sample best.

@@ -80,9 +80,9 @@ def _running_sums(
     before = second_before = third_before = UNKNOWN_CODON
     for step in range(len(sums) - 1):
         place = origin + 3 * step
-        codon = np.int64(codons[uint64(place)])
-        second = np.int64(codons[uint64(place + 1)])
-        third = np.int64(codons[uint64(place + 2)])
+        codon = int(np.int64(codons[uint64(place)]))
+        second = int(np.int64(codons[uint64(place + 1)]))
+        third = int(np.int64(codons[uint64(place + 2)]))
         pair = uint64(CODON_KINDS * before + codon)
         is_known = codon != UNKNOWN_CODON
         measures = (
