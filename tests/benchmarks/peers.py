@@ -47,31 +47,28 @@ def fraggenescan_scores(texts, has_errors):
     return rankings
 
 
-def cpat_scores(texts, coding, noncoding, mrnas, ncrnas):
-    """Trained on the files given: coding and non-coding DNA for its hexamers, and transcripts for its regression."""
+def _call(folder, *command):
+    return subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True).stdout
+
+
+def cpat_model_scores(texts, hexamers, model):
+    """Of transcripts on their sense strand, which is all that it looks at by default."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-
-        def call(*command):
-            return subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True).stdout
-
-        (folder / "hexamers.tsv").write_bytes(call("make_hexamer_tab", "-c", coding, "-n", noncoding))
-        call("make_logitModel", "-x", "hexamers.tsv", "-c", mrnas, "-n", ncrnas, "-o", "model")
         (folder / "test.fa").write_text(fasta(texts))
-        call(
-            "cpat",
-            "-x",
-            "hexamers.tsv",
-            "-d",
-            "model.logit.RData",
-            "-g",
-            "test.fa",
-            "-o",
-            "out",
-            "--antisense",
-        )
+        _call(folder, "cpat", "-x", hexamers, "-d", model, "-g", "test.fa", "-o", "out")
         scores = np.zeros(len(texts))
         with (folder / "out.ORF_prob.best.tsv").open() as table:
             for row in csv.DictReader(table, delimiter="\t"):
                 scores[int(row["seq_ID"][1:])] = float(row["Coding_prob"])
         return scores
+
+
+def cpat_scores(texts, coding, noncoding, mrnas, ncrnas):
+    """Trained on the files given: coding and non-coding DNA for its hexamers, and transcripts for its regression."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        hexamers = folder / "hexamers.tsv"
+        hexamers.write_bytes(_call(folder, "make_hexamer_tab", "-c", coding, "-n", noncoding))
+        _call(folder, "make_logitModel", "-x", hexamers, "-c", mrnas, "-n", ncrnas, "-o", "model")
+        return cpat_model_scores(texts, hexamers, folder / "model.logit.RData")

@@ -3,7 +3,7 @@
 import random
 import re
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -14,17 +14,16 @@ from threadpoolctl import threadpool_limits
 
 import cdsift
 from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
-from cdsift.calling.network import Network
-from cdsift.calling.network_inputs import FIRST_SUM, INPUTS, network_inputs
+from cdsift.calling.constants import SecondLook
+from cdsift.calling.network_inputs import network_inputs
+from cdsift.calling.training.genomes import collect_genomes
+from cdsift.calling.training.samples import Samples
+from cdsift.calling.training.variation import add_errors
 from cdsift.core.dna import Sequences
 from cdsift.models.registry import BUNDLED, bundled_model
-from tests.builders import fasta, parse_fasta, parse_tsv, random_dna, revcomp
+from tests.builders import fasta, open_frame, parse_fasta, parse_tsv, random_dna, revcomp
 
 CODE = {codon: str(Seq(codon).translate()) for codon in map("".join, product("ACGT", repeat=3))}
-ACIDS = sorted(set(CODE.values()))
-KINDS = {
-    acid: str(kind) for kind, acids in enumerate(("ASTH", "ILVMFYWC*", "KRQDEN", "GP")) for acid in acids
-}
 
 
 def code_of(word):
@@ -42,36 +41,28 @@ def test_the_statistics_agree_with_a_slow_obvious_version(text):
     for frame in range(6):
         own, first = (text, frame) if frame < 3 else (revcomp(text), (len(text) - frame) % 3)
         codons = [own[start : start + 3] for start in range(first, len(own) - 2, 3)]
-        known = [codon for codon in codons if "N" not in codon]
-
-        def pairs(distance, codons=codons):
-            return [(a, b) for a, b in zip(codons, codons[distance:], strict=False) if "N" not in a + b]
-
+        pairs = [(a, b) for a, b in pairwise(codons) if "N" not in a + b]
         percent = int(100 * (len(re.findall("[GC]", text)) / max(len(re.findall("[ACGT]", text)), 1)))
         odds = tables.by_gc[sum(percent >= edge for edge in range(29, 72, 7))]
-        links = sum(tables.neighbours[code_of(a + b)] for a, b in pairs(1)) + sum(
-            tables.acid_links[distance - 2, ACIDS.index(CODE[a]), ACIDS.index(CODE[b])]
-            for distance in (2, 3, 4)
-            for a, b in pairs(distance)
-        )
-        # Motifs are padded with the first kind, at the end from which the sequence is read.
-        kinds = "".join(KINDS[CODE[codon]] for codon in known)
-        kinds = "0" * 6 + kinds if frame < 3 else kinds + "0" * 6
-        assert list(found.sums[0, :, frame]) == [
-            sum(odds[code_of(a + b)] for a, b in pairs(1)),
-            links,
-            sum(tables.motifs[int(kinds[start : start + 7], 4)] for start in range(len(known))),
-            sum(CODE[a] == CODE[b] for a, b in permutations(known, 2)),
-        ]
+        assert found.pair_odds[0, frame] == sum(odds[code_of(a + b)] for a, b in pairs)
+
+        protein = [CODE.get(codon, "A") for codon in codons]
+        for table, words in enumerate(tables.constants.peptides):
+            digits = [next(n for n, own in enumerate(words.classes) if acid in own) for acid in protein]
+            by_word = tables.peptides[table].reshape([len(words.classes)] * words.length)
+            total = sum(
+                int(by_word[tuple(digits[start : start + words.length])])
+                for start in range(len(digits) - words.length + 1)
+            )
+            assert found.peptide_odds(np.array([0]))[0, table, frame] == total / 16
 
         counts = np.zeros((3, 64))
         for start in range(len(own) - 2):
             if "N" not in own[start : start + 3]:
                 counts[(start - first) % 3, code_of(own[start : start + 3])] += 1
         scale = 128 / max(counts.sum() / 3, 1) ** 0.5
-        inputs = network_inputs(found, np.array([0]), np.array([frame]), spans.lengths, tables.constants)
+        inputs = network_inputs(found, np.array([0]), np.array([frame]))
         np.testing.assert_allclose(inputs[0, :192], counts.ravel() * scale, atol=1.01)
-        assert inputs[0, FIRST_SUM + 6] == pytest.approx(links * scale / 64, abs=1.01)
 
 
 def test_reads_get_their_strand_and_frame(parents):
@@ -90,16 +81,57 @@ def test_reads_get_their_strand_and_frame(parents):
     )
 
 
-def test_the_tie_breaker_mends_frames_and_leaves_scores(parents):
+def test_the_second_look_mends_frames(parents):
     drawn, model = cdsift.fragments(parents, 70, 4000, contiguous=True), cdsift.load_model()
-    silent = Network(model.constants.units, [np.zeros((INPUTS, 6), int)], [np.zeros(6, int)])
-    judged, unjudged = (
-        cdsift.score(drawn.sequences[:4000], one) for one in (model, replace(model, tie_breaker=silent))
-    )
+    never = replace(model.networks.reads, second_look=SecondLook(100, 100, 0, 0))
+    hasty = replace(model, networks=replace(model.networks, reads=never))
     phases = [label.phase for label in drawn.labels[:4000]]
-    right, before = (((calls.strand == "+") & (calls.frame == phases)).sum() for calls in (judged, unjudged))
+    right, before = (
+        ((calls.strand == "+") & (calls.frame == phases)).sum()
+        for calls in (cdsift.score(drawn.sequences[:4000], one) for one in (model, hasty))
+    )
     assert right > before
-    np.testing.assert_allclose(judged.score, unjudged.score, atol=1.1e-4)
+
+
+def test_probability_has_no_cap(genes):
+    calls = cdsift.score(genes)
+    np.testing.assert_allclose(calls.probability, 1 / (1 + np.exp(-calls.score)))
+    assert np.median(calls.probability) > 0.99
+
+
+def test_mrnas_stay_coding_with_an_indel_in_every_hundred_bases(genes):
+    generator = random.Random(0)
+    noisy = [
+        "".join(generator.choice(("", base + "C")) if generator.random() < 0.01 else base for base in text)
+        for text in (random_dna(80, row) + gene + random_dna(300, -row) for row, gene in enumerate(genes))
+    ]
+    assert np.mean(cdsift.score(noisy).call == "coding") > 0.9
+
+
+@pytest.mark.parametrize(
+    ("number", "respelling"),
+    [(4, {"TGG": "TGA"}), (25, {"GGA": "TGA"}), (15, {"CAG": "TAG"}), (6, {"CAA": "TAA", "CAG": "TAG"})],
+)
+def test_reads_of_a_stated_genetic_code_get_their_peptides(genes, number, respelling):
+    windows = [gene[start : start + 150] for gene in genes for start in (30, 180)]
+    reads = [re.sub("...", lambda codon: respelling.get(codon[0], codon[0]), text) for text in windows]
+    stated, unstated = (
+        cdsift.score(map(revcomp, reads), genetic_code=code, proteins=True) for code in (number, 1)
+    )
+    assert (stated.call == "coding").sum() > (unstated.call == "coding").sum()
+    is_right = [found == Seq(text).translate() for found, text in zip(stated.protein, windows, strict=True)]
+    assert np.mean(is_right) > 0.55
+
+
+@given(
+    st.integers(0, 1000),
+    st.sampled_from((90, 330, 900)),
+    st.sampled_from(("", "G" * 30, "AGATCGGAAGAGCACACG")),
+)
+def test_neither_the_strand_nor_the_neighbours_change_a_score(seed, length, tail):
+    text = random_dna(length // 3, seed) + open_frame(length // 5) + tail
+    alone = cdsift.score([text]).score[0]
+    assert cdsift.score([random_dna(400, seed), revcomp(text), random_dna(70, seed)]).score[1] == alone
 
 
 def test_transcripts_are_judged_by_their_open_frame_and_translated(shell, genes):
@@ -166,7 +198,7 @@ def test_repeats_are_not_called_coding(length):
 
 
 def test_the_bundled_model_is_small():
-    assert BUNDLED.stat().st_size < 2_000_000
+    assert BUNDLED.stat().st_size < 3_000_000
 
 
 def test_the_tool_and_the_call_train_the_same_model_with_any_threads(shell, yeast):
@@ -175,6 +207,31 @@ def test_the_tool_and_the_call_train_the_same_model_with_any_threads(shell, yeas
         model = cdsift.train_frame(cdsift.read_sequences(yeast / "parents.fa"), examples=6000, epochs=2)
     cdsift.save_model(model, shell.folder / "call.json")
     assert shell.read("call.json") == shell.read("tool.json")
+
+
+def test_training_takes_whole_transcripts(shell, yeast, genes):
+    records = {f"m{row} class=mrna": random_dna(60, row) + "TAA" + gene for row, gene in enumerate(genes)}
+    records |= {f"n{row} class=ncrna": random_dna(900, -row) for row in range(60)}
+    shell.write("rna.fa", fasta(records))
+    (genome,) = collect_genomes(cdsift.read_sequences(shell.folder / "rna.fa").records(), 1)
+    assert genome.coding.texts() == genes
+    shell("frame-train -o model.json --examples 20000 --epochs 1 rna.fa", yeast / "parents.fa")
+    calls = cdsift.score(records.values(), cdsift.load_model(shell.folder / "model.json"))
+    assert cdsift.evaluate(calls.score, [name[0] == "m" for name in records]).auc > 0.95
+
+
+@given(st.integers(0, 1000))
+def test_training_knows_each_codon_after_sequencing_errors(seed):
+    lengths = np.array([90, 300, 31])
+    samples = Samples.blank(lengths, np.ones(3, bool))
+    samples.write(samples.starts, Sequences.of([("GCT" * 100)[:length] for length in lengths]), 0)
+    add_errors(samples, np.zeros(3), np.array([0.1, 0.05, 0]), np.random.default_rng(seed))
+    texts = samples.sequences().texts()
+    assert texts[2] == "GCT" * 10 + "G"
+    assert all(
+        place == 3 or letter == "GCT"[place]
+        for letter, place in zip("".join(texts), samples.places, strict=True)
+    )
 
 
 def test_training_and_translating_say_what_is_missing(shell, yeast):

@@ -46,9 +46,10 @@ def mixed(genes):
 
 @pytest.mark.parametrize("table", CodonTable.unambiguous_dna_by_id)
 @pytest.mark.filterwarnings("ignore:This table contains")
-def test_every_table_gives_the_same_scores_and_proteins_with_no_stop(mixed, table):
+def test_every_table_gives_proteins_with_no_stop(mixed, table):
     calls = cdsift.score(mixed, genetic_code=table, proteins=True)
-    np.testing.assert_array_equal(calls.score, cdsift.score(mixed).score)
+    if table in (1, 11):  # any other code is told to the model
+        np.testing.assert_array_equal(calls.score, cdsift.score(mixed).score)
     known = CodonTable.unambiguous_dna_by_id[table]
     called = np.flatnonzero(calls.call == "coding")
     assert len(called) > 100

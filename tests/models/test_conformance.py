@@ -67,7 +67,7 @@ def test_odd_records_get_a_row_and_no_false_certainty(model_path, shell):
 
 def test_the_file_is_plain_data_and_survives_a_round_trip(model, model_path, tmp_path):
     document = json.loads(model_path.read_text())
-    assert document["format_version"] == 2
+    assert document["format_version"] == 3
     assert document["trained_on"]["species"] == ["S. cerevisiae"]
     cdsift.save_model(model, tmp_path / "again.json")
     assert (tmp_path / "again.json").read_bytes() == model_path.read_bytes()

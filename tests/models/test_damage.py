@@ -26,14 +26,16 @@ def places(node, path=()):
 
 def shrunk(document):
     """A frame-aware model with networks of one layer, which is quicker to write a thousand times."""
-    for name, outputs in (("network", 7), ("tie_breaker", 6)):
-        if name in document:
-            inputs = len(document[name]["weights"][0])
-            document[name] = {"weights": [[[1] + [0] * (outputs - 1)] * inputs], "biases": [[0] * outputs]}
+    for name, network in document.items():
+        if name.endswith(("network", "tie_breaker")):
+            inputs, outputs = len(network["weights"][0]), len(network["biases"][-1])
+            network.update(weights=[[[1] + [0] * (outputs - 1)] * inputs], biases=[[0] * outputs])
     return document
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("format-2/*.json.gz")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("format-*/*.json.gz")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
 @pytest.mark.filterwarnings("error")
 def test_damage_to_any_field_gives_a_message_or_scores(path, tmp_path):
     document = shrunk(json.loads(gzip.decompress(path.read_bytes())))
@@ -69,7 +71,7 @@ def test_the_tool_names_the_number_at_fault(shell):
 
 
 def test_results_follow_the_numbers_in_the_file(tmp_path):
-    document = json.loads(BUNDLED.read_text())
+    document = json.loads(gzip.decompress((STORED / "format-2" / "frame.json.gz").read_bytes()))
     document["constants"]["lookalike_share"] = 0.25
     document["constants"]["repeats"]["highest_nats"] = -90
     (tmp_path / "edited.json").write_text(json.dumps(document))
@@ -80,5 +82,5 @@ def test_results_follow_the_numbers_in_the_file(tmp_path):
 
 def test_a_migrated_model_is_saved_with_its_numbers():
     document = json.loads(format_model(cdsift.load_model(STORED / "0.1.0" / "frame.json.gz")))
-    assert document["format_version"] == 2
-    assert document["constants"]["lookalike_share"] == 0.03
+    assert document["format_version"] == 3
+    assert document["first_release"]["lookalike_share"] == 0.03

@@ -121,7 +121,7 @@ def survey(
     sample = Sequences(
         sample.letters, sample.starts, np.minimum(sample.ends, sample.starts + settings.sample_bases)
     )
-    scores = _scores(model, Workspace(sample), strand)
+    scores = _scores(model, Workspace(sample, stated or STANDARD), strand)
     return expectations_of(sample, scores, model.tables, strand == "both", stated)
 
 
@@ -166,7 +166,7 @@ def score_batch(
     is_turned = records.is_second_mate if strand != "both" else None
     sequences = records.sequences if is_turned is None else facing_one_way(records.sequences, is_turned)
     bases, blocks = without_gaps(sequences)
-    workspace = Workspace(bases)
+    workspace = Workspace(bases, expected.codes.stated or STANDARD)
     results = []
     for model in models:
         scores = _scores(model, workspace, strand)

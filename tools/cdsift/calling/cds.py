@@ -1,4 +1,4 @@
-"""Find the CDS of the records that a model calls coding. The genetic code has a say only from here on.
+"""Find the CDS of the records that a model calls coding.
 
 A read's CDS is placed in the frame that was scored. A longer record's are chosen from all its ORFs, in `orfs`.
 """
@@ -87,7 +87,7 @@ def _packed_rows(genes: GeneColumns, settings: OrfSettings) -> Ints:
 
 @dataclass(frozen=True)
 class Expectations:
-    """What the user, or the first records of a sample, say of all its CDS. No score depends on it."""
+    """What the user, or the first records of a sample, say of all its CDS. Only a stated code bears on scores."""
 
     codes: CodeChoice = CodeChoice()
     open_ends: OpenEnds = field(default_factory=OpenEnds)
@@ -96,7 +96,7 @@ class Expectations:
 
 @dataclass(frozen=True)
 class _CodingRecords:
-    """Records that are called coding, with what was scored of each as its gene."""
+    """The inserts of the records that are called coding, with what was scored of each as its gene."""
 
     sequences: Sequences
     scored: GeneColumns
@@ -108,10 +108,15 @@ class _CodingRecords:
     def of(cls, sequences: Sequences, scores: Scores, rows: Ints, tables: Tables) -> "_CodingRecords":
         assert scores.stretches is not None
         found = scores.stretches
+        shifts = found.insert_starts[rows]
         scored = GeneColumns.of_spans(
-            found.starts[rows], found.ends[rows], scores.strand[rows] < 0, scores.score[rows]
+            found.starts[rows] - shifts,
+            found.ends[rows] - shifts,
+            scores.strand[rows] < 0,
+            scores.score[rows],
         )
-        coding = sequences[rows]
+        origins = sequences.starts[rows]
+        coding = Sequences(sequences.letters, origins + shifts, origins + found.insert_ends[rows])
         row_of_piece, _ = between_unknown_runs(coding, bundled_orf_model().settings.shortest_gap)
         is_ranked = coding.lengths > tables.constants.stretch_search.longest_whole_record
         is_ranked |= np.bincount(row_of_piece, minlength=len(rows)) > 1
@@ -206,4 +211,9 @@ def find_cds(
             ranked = _long_records_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
             genes = genes.replaced_by(ranked.in_rows(long))
         parts.append(genes.in_rows(rows[places]))
-    return GeneColumns.merged(parts)
+    genes = GeneColumns.merged(parts)
+    assert scores.stretches is not None
+    shifts = np.repeat(scores.stretches.insert_starts[genes.rows], genes.segment_counts)
+    return replace(
+        genes, segment_starts=genes.segment_starts + shifts, segment_ends=genes.segment_ends + shifts
+    )

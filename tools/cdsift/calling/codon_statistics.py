@@ -1,4 +1,4 @@
-"""Count and sum, in one pass over each sequence, all that the networks' inputs are made from."""
+"""Count and sum all that the networks' inputs are made from."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from cdsift.calling import statistics_kernels
-from cdsift.calling.frames import FRAMES, REVERSE_CODON
-from cdsift.calling.statistics_kernels import LAGS, PAIR_ODDS, SUMS
-from cdsift.calling.tables import Tables
+from cdsift.calling.constants import PEPTIDE_TABLES
+from cdsift.calling.frames import FRAMES
+from cdsift.calling.statistics_kernels import LAGS
+from cdsift.calling.tables import PEPTIDE_STEP, Tables
 from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import CODONS
@@ -26,17 +27,18 @@ def needs_flipping(sequences: Sequences) -> Mask:
 
 @dataclass(frozen=True)
 class CodonStatistics:
-    """A row for each sequence. Frames are those of its canonical strand; see `flip_frames`."""
+    """A row for each sequence. Frames are those of its canonical strand; see `frames.flip_frames`."""
 
-    lengths: Ints
+    sequences: Sequences
     is_flipped: Mask
+    tables: Tables
     gc_shares: Floats
     triplets: Ints
     """How many runs of three known bases it has, at any offset."""
     counts: Ints
     """By offsets by codons."""
-    sums: Ints
-    """By the kinds of sum, such as PAIR_ODDS, by frames."""
+    pair_odds: Ints
+    """By frames: the sum of the tables' `by_gc`."""
     same_bases: Ints
     """By lags: how many bases equal the one that far on."""
 
@@ -45,29 +47,26 @@ class CodonStatistics:
         """Measure sequences, each from its reverse strand where `is_flipped` says so."""
         rows = len(sequences)
         found = cls(
-            lengths=sequences.lengths,
-            is_flipped=is_flipped,
-            gc_shares=np.zeros(rows),
-            triplets=np.zeros(rows, np.int64),
+            sequences,
+            is_flipped,
+            tables,
+            gc_shares=np.empty(rows),
+            triplets=np.empty(rows, np.int64),
             counts=np.zeros((rows, 3, len(CODONS)), np.int32),
-            sums=np.zeros((rows, SUMS, FRAMES), np.int64),
-            same_bases=np.zeros((rows, LAGS), np.int32),
+            pair_odds=np.empty((rows, FRAMES), np.int64),
+            same_bases=np.empty((rows, LAGS), np.int32),
         )
-        statistics_kernels.count_and_sum(
+        statistics_kernels.count_codons(
             sequences.letters,
             sequences.starts,
-            found.lengths,
+            sequences.lengths,
             is_flipped,
             tables.gc_bin_of_percent,
             tables.pair_odds_by_strand,
-            tables.links_by_strand,
-            tables.motifs_by_strand,
-            np.array((tables.class_of_codon, tables.class_of_codon[REVERSE_CODON])),
-            tables.amino_acid_of_codon,
             found.gc_shares,
             found.triplets,
             found.counts,
-            found.sums,
+            found.pair_odds,
             found.same_bases,
         )
         return found
@@ -75,9 +74,33 @@ class CodonStatistics:
     @cached_property
     def likeliest_frames(self) -> Ints:
         """Each sequence's frame with the best pair odds."""
-        return self.sums[:, PAIR_ODDS].argmax(axis=1)
+        return self.pair_odds.argmax(axis=1)
 
-    def flip_frames(self, frames: Ints) -> Ints:
-        """Convert a frame of each sequence from its canonical strand to the strand given, or back."""
-        on_other_strand = np.where(frames < 3, 3, 0) + (self.lengths - frames) % 3
-        return np.where(self.is_flipped, on_other_strand, frames)
+    def peptide_odds(self, rows: Ints) -> Floats:
+        """Return how like a protein each frame's translation is, in nats: by `rows` by peptide tables by frames."""
+        tables = self.tables
+        some = self.sequences[rows]
+        sums = np.empty((PEPTIDE_TABLES, len(rows), FRAMES), np.int64)
+        for table, words in enumerate(tables.constants.peptides):
+            statistics_kernels.sum_peptide_odds(
+                some.letters,
+                some.starts,
+                some.lengths,
+                self.is_flipped[rows],
+                tables.peptide_classes[table],
+                len(words.classes),
+                words.length,
+                tables.peptides[table],
+                sums[table],
+            )
+        return sums.transpose(1, 0, 2) * (PEPTIDE_STEP / tables.steps_per_nat)
+
+    def changes_from_repeat(self, rows: Ints) -> Floats:
+        """Return the share of each of `rows` that breaks the tandem repeat which fits it best."""
+        repeats = self.tables.constants.repeats
+        some = self.sequences[rows]
+        shares = np.empty(len(rows))
+        statistics_kernels.compare_with_tandem_repeats(
+            some.letters, some.starts, some.lengths, repeats.fewest_copies, repeats.longest_unit, shares
+        )
+        return shares

@@ -4,21 +4,28 @@ Every model file holds its own, under "constants", and scoring uses no others. A
 odds. The bounds are checked when a file is read.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from cdsift.core.genetic_code import GeneticCode
+from cdsift.core.genetic_code import STANDARD, GeneticCode
 
 GC_BINS = 8
 """The tables have a row for each of this many ranges of GC content."""
-AMINO_ACID_CLASSES = 4
+AMINO_ACID_LETTERS = "".join(sorted(set(STANDARD.amino_acids)))
+"""Counting the stop."""
+PEPTIDE_TABLES = 2
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Steps = Annotated[int, Meta(ge=1, le=4096)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=100)]
 Nats = Annotated[float, Meta(ge=-100, le=100)]
+
+
+def require_each_amino_acid(classes: tuple[str, ...]) -> None:
+    if set("".join(classes)) != set(AMINO_ACID_LETTERS):
+        raise ValueError("the classes must hold each amino acid")
 
 
 class Units(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,10 +40,7 @@ class Inputs(Struct, frozen=True, forbid_unknown_fields=True):
     """How a sequence is described to the networks."""
 
     genetic_code: int
-    """Groups codons by amino acid for the inputs, whatever code the sequence is translated with."""
-    amino_acid_classes: Annotated[
-        tuple[str, ...], Meta(min_length=AMINO_ACID_CLASSES, max_length=AMINO_ACID_CLASSES)
-    ]
+    """Groups codons by amino acid for the inputs, unless the user states another code."""
     gc_percent_edges: Annotated[tuple[Weight, ...], Meta(min_length=GC_BINS - 1, max_length=GC_BINS - 1)]
     fewest_triplets: Count
     """A sequence with fewer known triplets has no score."""
@@ -46,13 +50,9 @@ class Inputs(Struct, frozen=True, forbid_unknown_fields=True):
     typical_gc_share: Share
     gc_weight: Weight
     same_base_weight: Weight
-    same_amino_acid_weight: Weight
-    same_amino_acid_chance: Share
-    most_same_amino_acid_excess: Share
 
     def __post_init__(self) -> None:
-        if set("".join(self.amino_acid_classes)) != set(GeneticCode.numbered(self.genetic_code).amino_acids):
-            raise ValueError("amino_acid_classes must hold each amino acid of the genetic code")
+        GeneticCode.numbered(self.genetic_code)
 
 
 class StretchSearch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,40 +79,43 @@ class StretchSearch(Struct, frozen=True, forbid_unknown_fields=True):
         GeneticCode.numbered(self.gc_rich_genetic_code)
 
 
-class TieBreak(Struct, frozen=True, forbid_unknown_fields=True):
-    """When the second network is asked to choose between frames."""
-
-    within_nats: Nats
-    above_nats: Nats
-    longest_record: Count
-
-
-class Ranking(Struct, frozen=True, forbid_unknown_fields=True):
-    """Among its surest calls the network has had few errors to learn from, and ranks poorly.
-
-    Typical codons move a score up. A stop codon in the likeliest frame, as in the remnant of a gene, moves it down.
-    """
-
-    typical_from_nats: Nats
-    typical_to_nats: Nats
-    typical_weight: Share
-    sure_nats: Nats
-    share_lost_to_a_stop: Share
-    """Of the score above `sure_nats`."""
-    gc_rich_share: Share
-    """From this GC content on, the stops are those of the stretch search's GC-rich code."""
-
-
 class Repeats(Struct, frozen=True, forbid_unknown_fields=True):
-    """The network has seen tandem repeats, but a unit that looks coding can still sway it."""
+    """Which tandem repeats are looked for, to tell the networks how near a sequence comes to being one."""
 
     least_recurrence: Weight
     """Only sequences with this much of the input RECURRENCE are searched."""
     fewest_copies: Count
     longest_unit: Count
-    most_changes: Share
-    highest_nats: Nats
-    """No frame of a repeat scores more."""
+
+
+class Peptides(Struct, frozen=True, forbid_unknown_fields=True):
+    """The words of a table of short peptides."""
+
+    classes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=len(AMINO_ACID_LETTERS))]
+    """The amino acids of one class count as the same."""
+    length: Literal[2, 4, 6]
+
+    def __post_init__(self) -> None:
+        require_each_amino_acid(self.classes)
+
+    @property
+    def words(self) -> int:
+        return len(self.classes) ** self.length
+
+
+class Tails(Struct, frozen=True, forbid_unknown_fields=True):
+    """How adapters and runs of one base are found at a record's ends. A matching base scores one."""
+
+    adapters: Annotated[tuple[Annotated[str, Meta(pattern="^[ACGT]{8,200}$")], ...], Meta(max_length=100)]
+    """Each as it is read after the insert. Their reverse complements are looked for too."""
+    mismatch_cost: Count
+    least_run_score: Count
+    least_adapter_score: Count
+    edge_bonus: Count
+    """For a match that takes in the adapter's first base, and again for one that reaches an end of the record."""
+    reach: Steps
+    """Adapters are looked for within this many bases of each end."""
+    shortest_insert: Count
 
 
 class CdsSearch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -134,30 +137,51 @@ class Constants(Struct, frozen=True, forbid_unknown_fields=True):
     units: Units
     inputs: Inputs
     stretch_search: StretchSearch
-    tie_break: TieBreak
-    ranking: Ranking
     repeats: Repeats
+    peptides: tuple[Peptides, Peptides]
+    tails: Tails | None
+    """With None, records are scored as they come."""
     cds_search: CdsSearch
-    lookalike_share: Annotated[float, Meta(ge=0, lt=1)]
-    """The share of non-coding DNA that looks just like a gene. It keeps probability below 1 / (1 + share)."""
 
 
-VERSION_1 = Constants(
+class SecondLook(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which sequences the quick network leaves to the careful one."""
+
+    lowest_nats: Nats
+    highest_nats: Nats
+    """Those that score between these two."""
+    frame_lead_nats: Nats
+    """And those that score more, if their best frame leads by less than this."""
+    rival_nats: Nats
+    """If it leads by less than this, the sequence is seen from the second best frame as well."""
+
+
+class Chains(Struct, frozen=True, forbid_unknown_fields=True):
+    """How runs of codons are followed through frameshifts, around a long record's best stretch."""
+
+    reach: Count
+    """In bases, on either side of the stretch."""
+    pair_odds_weight: Share
+    codon_bonus_nats: Nats
+    shift_costs_nats: tuple[Weight, Weight]
+    """One chain is found with each: for records with few errors, and with many."""
+
+
+NO_PEPTIDES = (Peptides((AMINO_ACID_LETTERS,), 2),) * 2
+"""For a model whose peptide tables say nothing."""
+SECOND_LOOK = SecondLook(lowest_nats=-2.5, highest_nats=3.0, frame_lead_nats=2.0, rival_nats=1.0)
+CHAINS = Chains(reach=5000, pair_odds_weight=0.8, codon_bonus_nats=0.04, shift_costs_nats=(3.5, 1.5))
+DEFAULTS = Constants(
     Units(table_steps_per_nat=64, input_steps=128, weight_steps=512),
     Inputs(
         genetic_code=1,
-        # Small, hydrophobic, polar and helix-breaking: helices, sheets and turns show in their order.
-        amino_acid_classes=("ASTH", "ILVMFYWC*", "KRQDEN", "GP"),
         gc_percent_edges=(29.0, 36.0, 43.0, 50.0, 57.0, 64.0, 71.0),
         fewest_triplets=12,
-        most_codons=600,
+        most_codons=200,
         typical_codons=32,
         typical_gc_share=0.5,
         gc_weight=5.0,
         same_base_weight=0.5,
-        same_amino_acid_weight=4.0,
-        same_amino_acid_chance=0.07,
-        most_same_amino_acid_excess=0.2,
     ),
     StretchSearch(
         longest_whole_record=320,
@@ -172,16 +196,32 @@ VERSION_1 = Constants(
         gc_rich_genetic_code=1,
         gc_poor_bins=3,
     ),
-    TieBreak(within_nats=1.0, above_nats=-4.0, longest_record=144),
-    Ranking(
-        typical_from_nats=5.0,
-        typical_to_nats=45.0,
-        typical_weight=0.15,
-        sure_nats=1.0,
-        share_lost_to_a_stop=0.6,
-        gc_rich_share=0.5,
+    Repeats(least_recurrence=0.9, fewest_copies=3, longest_unit=120),
+    (
+        Peptides(tuple(AMINO_ACID_LETTERS), 4),
+        Peptides(("A", "ST", "DN", "EQ", "KR", "FYWH*", "G", "P", "IVCLM"), 6),
     ),
-    Repeats(least_recurrence=0.9, fewest_copies=3, longest_unit=120, most_changes=0.17, highest_nats=-10.0),
+    Tails(
+        adapters=(
+            "AGATCGGAAGAGCACACGTCTGAACTCCAGTCAC",  # TruSeq, read 1
+            "AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGTAGATCT",  # TruSeq, read 2
+            "AGATCGGAAGAGCGGTTCAGCAGGAATGCCGAGACCG",  # Illumina's earlier paired-end kits
+            "CTGTCTCTTATACACATCTCCGAGCCCACGAGAC",  # Nextera, read 1
+            "CTGTCTCTTATACACATCTGACGCTGCCGACGA",  # Nextera, read 2
+            "TGGAATTCTCGGGTGCCAAGGAACTCCAGTCAC",  # TruSeq small RNA, read 1
+            "GATCGTCGGACTGTAGAACTCTGAAC",  # TruSeq small RNA, read 2
+            "ATCTCGTATGCCGTCTTCTGCTTG",  # P7, which follows the index
+            "GTGTAGATCTCGGTGGTCGCCGTATCATT",  # P5, likewise
+            "AAGTCGGAGGCCAAGCGGTCTTAGGAAGACAA",  # MGI, read 1
+            "AAGTCGGATCGTAGCCATGTCGTTCTGTGAGCCAAGGAGTTG",  # MGI, read 2
+        ),
+        mismatch_cost=3,
+        least_run_score=12,
+        least_adapter_score=16,
+        edge_bonus=4,
+        reach=160,
+        shortest_insert=20,
+    ),
     CdsSearch(
         pair_odds_weight=0.35,
         codon_bonus_nats=0.05,
@@ -190,6 +230,5 @@ VERSION_1 = Constants(
         no_start_cost_nats=8.0,
         doubtful_stop_nats=1.5,
     ),
-    lookalike_share=0.03,
 )
-"""What a model file of format version 1 is read with, as it names none. frame-train writes the same."""
+"""With the two above, what frame-train writes."""

@@ -8,7 +8,7 @@ relative to that one: 0 to 2 on its strand, and 3 to 5 on the other.
 import numpy as np
 
 from cdsift.core import dna
-from cdsift.core.arrays import Ints
+from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.genetic_code import CODONS
 
 FRAMES = 6
@@ -37,3 +37,19 @@ ABSOLUTE_FRAME = np.array(
 """By reference frame and relative frame."""
 RELATIVE_FRAME = np.argsort(ABSOLUTE_FRAME, axis=1)
 """By reference frame and absolute frame."""
+
+
+def flip_frames(frames: Ints, lengths: Ints, is_flipped: Mask) -> Ints:
+    """Convert a frame of each sequence that `is_flipped` to the same frame of its reverse complement."""
+    on_other_strand = np.where(frames < 3, 3, 0) + (lengths - frames) % 3
+    return np.where(is_flipped, on_other_strand, frames)
+
+
+def by_absolute_frames(values: Floats, references: Ints) -> Floats:
+    """Reorder an array that is by relative frames by sequences, given each sequence's reference frame."""
+    return np.take_along_axis(values, RELATIVE_FRAME[references].T, axis=0)
+
+
+def by_relative_frames(values: Floats, references: Ints) -> Floats:
+    """The reverse of `by_absolute_frames`."""
+    return np.take_along_axis(values, ABSOLUTE_FRAME[references].T, axis=0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from cdsift.calling import network_kernels
 from cdsift.calling.constants import Units
-from cdsift.calling.network_inputs import INPUTS
+from cdsift.calling.frames import FRAMES
 from cdsift.calling.tables import whole_numbers
 from cdsift.core.arrays import Floats, Ints
 from cdsift.formats.model_file import Document
@@ -44,7 +44,7 @@ class Network:
         ]
 
     def logits(self, inputs: Floats) -> Floats:
-        """Return, by outputs by sequences, the logits of inputs that are by sequences by INPUTS."""
+        """Return, by outputs by sequences, the logits of inputs that are by sequences by columns."""
         activations = inputs
         for weights, biases in self._layers[:-1]:
             activations = activations @ weights
@@ -52,14 +52,24 @@ class Network:
         weights, biases = self._layers[-1]
         return (weights.T @ activations.T + biases[:, None]) / self.units.input_steps
 
+    def odds(self, inputs: Floats, references: Ints) -> Floats:
+        """Return, by frames by sequences, the log odds against non-coding.
+
+        The outputs must be the six frames, relative to each sequence's in `references`, and then non-coding.
+        """
+        logits = self.logits(inputs)
+        odds = np.empty((FRAMES, len(inputs)), np.float32)
+        network_kernels.odds_by_frames(logits, references, odds)
+        return odds
+
     def to_document(self) -> Document:
         return {"weights": self.weights, "biases": self.biases}
 
     @classmethod
-    def from_document(cls, units: Units, document: Document, outputs: int) -> "Network":
+    def from_document(cls, units: Units, document: Document, inputs: int, outputs: int) -> "Network":
         """Raises KeyError, TypeError or ValueError if the document is damaged."""
         network = cls(units, [], [])
-        width = INPUTS
+        width = inputs
         for weights, biases in zip(document["weights"], document["biases"], strict=True):
             network.weights.append(whole_numbers(weights, 32, width, -1))
             width = network.weights[-1].shape[1]

@@ -4,24 +4,24 @@ Indices are unsigned where that matters, as numba checks a signed one for counti
 """
 
 import numpy as np
-from numpy import uint64
+from numpy import uint16, uint64
 
-from cdsift.calling.frames import BASE_OF_LETTER, REVERSE_CODON
-from cdsift.calling.tables import AMINO_ACIDS, MOTIFS, REVERSE_UNIT
-from cdsift.core.arrays import Bytes, Ints
+from cdsift.calling.frames import BASE_OF_LETTER
+from cdsift.calling.tables import REVERSE_UNIT
+from cdsift.core.arrays import Bytes
 from cdsift.core.dna import UNKNOWN
 from cdsift.core.genetic_code import UNKNOWN_CODON
 from cdsift.core.kernels import Matrix, OutCube, OutMatrix, OutVector, Vector, inlined, kernel
 
-PAIR_ODDS, LINKS, MOTIF_ODDS, SAME_AMINO_ACIDS = range(4)
-"""The kinds of sum."""
-SUMS = 4
 SHORTEST_LAG = 3
 LAGS = 10
 
-_VECTOR = 32
+VECTOR = 32
 """Loops run on to a multiple of this, over unknown bases, so that they compile to vector instructions alone."""
 _A, _C, _G, _T = b"ACGT"
+WIDTH = uint64(UNKNOWN_CODON + 1)
+"""Of a row of the tables by pairs."""
+_REVERSE_BITS = REVERSE_UNIT.bit_length() - 1
 
 
 @kernel
@@ -44,9 +44,7 @@ def compare_strands(
 
 
 @inlined
-def _encode_bases(
-    letters: Bytes, start: int, size: int, padded: int, is_flipped: bool, bases: Bytes
-) -> float:
+def encode_bases(letters: Bytes, start: int, size: int, padded: int, is_flipped: bool, bases: Bytes) -> float:
     """Fills in the code of each base, and returns the GC share."""
     if is_flipped:
         for position in range(size):
@@ -54,7 +52,7 @@ def _encode_bases(
     else:
         for position in range(size):
             bases[position] = letters[uint64(start) + uint64(position)]
-    for position in range(size, padded + _VECTOR):
+    for position in range(size, padded + VECTOR):
         bases[uint64(position)] = UNKNOWN
     complement = 3 if is_flipped else 0
     strong = np.int32(0)
@@ -72,7 +70,7 @@ def _encode_bases(
 
 
 @inlined
-def _encode_codons(bases: Bytes, padded: int, codons: Bytes) -> None:
+def encode_codons(bases: Bytes, padded: int, codons: Bytes) -> None:
     """Fills in the index of the codon that starts at each base."""
     for position in range(padded):
         first = bases[position]
@@ -92,107 +90,123 @@ def _count_same_bases(bases: Bytes, padded: int, lag: int) -> np.int32:
 
 
 @inlined
-def _store(both_strands: int, sums: Ints, row: int, kind: int, offset: int) -> None:
+def by_strand(both_strands: int) -> tuple[int, int]:
     """Parts a sum of both strands' odds; see REVERSE_UNIT."""
-    reverse = (both_strands + REVERSE_UNIT // 2) // REVERSE_UNIT
-    sums[row, kind, offset] = both_strands - reverse * REVERSE_UNIT
-    sums[row, kind, 3 + offset] = reverse
-
-
-@inlined
-def _sum_two_frames(
-    codons: Bytes,
-    size: int,
-    offset: int,
-    pair_odds: Ints,
-    gc_bin: int,
-    links: Ints,
-    motifs: Ints,
-    classes: Ints,
-    counts: Ints,
-    sums: Ints,
-    row: int,
-) -> int:
-    """Counts the codons at one offset, and sums their log odds on both strands. Returns how many are known."""
-    width = uint64(UNKNOWN_CODON + 1)
-    # Where the tables' rows for the last four codons start.
-    back1 = back2 = back3 = back4 = width * uint64(UNKNOWN_CODON)
-    forward_motif = reverse_motif = 0
-    pair_sum = link_sum = forward_motif_sum = reverse_motif_sum = known = 0
-    for place in range((size - offset) // 3):
-        codon = uint64(codons[uint64(offset + 3 * place)])
-        pair_sum += pair_odds[uint64(gc_bin), back1 + codon]
-        link_sum += links[0, back1 + codon] + links[1, back2 + codon]
-        link_sum += links[2, back3 + codon] + links[3, back4 + codon]
-        back4 = back3
-        back3 = back2
-        back2 = back1
-        back1 = width * codon
-        if codon < UNKNOWN_CODON:
-            known += 1
-            counts[uint64(row), offset, codon] += 1
-            forward_motif = (forward_motif << 2 | classes[0, codon]) & (MOTIFS - 1)
-            reverse_motif = (reverse_motif << 2 | classes[1, codon]) & (MOTIFS - 1)
-            forward_motif_sum += motifs[0, forward_motif]
-            reverse_motif_sum += motifs[1, reverse_motif]
-    _store(pair_sum, sums, row, PAIR_ODDS, offset)
-    _store(link_sum, sums, row, LINKS, offset)
-    sums[row, MOTIF_ODDS, offset] = forward_motif_sum
-    sums[row, MOTIF_ODDS, 3 + offset] = reverse_motif_sum
-    return known
-
-
-@inlined
-def _count_same_amino_acids(counts: Ints, amino_acids: Ints, totals: Ints, sums: Ints, row: int) -> None:
-    """Counts, in each frame, the ordered pairs of codons that stand for one amino acid."""
-    totals.fill(0)
-    for codon in range(UNKNOWN_CODON):
-        forward = uint64(amino_acids[codon])
-        reverse = uint64(amino_acids[uint64(REVERSE_CODON[codon])])
-        for offset in range(3):
-            count = counts[uint64(row), offset, codon]
-            totals[offset, forward] += count
-            totals[3 + offset, reverse] += count
-    for frame in range(6):
-        pairs = 0
-        for acid in range(AMINO_ACIDS):
-            pairs += totals[frame, acid] * (totals[frame, acid] - 1)
-        sums[row, SAME_AMINO_ACIDS, frame] = pairs
+    reverse = (both_strands + REVERSE_UNIT // 2) >> _REVERSE_BITS
+    return both_strands - reverse * REVERSE_UNIT, reverse
 
 
 @kernel
-def count_and_sum(
+def count_codons(
     letters: Vector[np.uint8],
     starts: Vector[np.int64],
     lengths: Vector[np.int64],
     is_flipped: Vector[np.bool_],
     gc_bin_of_percent: Vector[np.int64],
     pair_odds: Matrix[np.int64],
-    links: Matrix[np.int64],
-    motifs: Matrix[np.int16],
-    classes: Matrix[np.int64],
-    amino_acids: Vector[np.int64],
     gc_shares: OutVector[np.float64],
     triplets: OutVector[np.int64],
     counts: OutCube[np.int32],
-    sums: OutCube[np.int64],
+    pair_sums: OutMatrix[np.int64],
     same_bases: OutMatrix[np.int32],
 ) -> None:
-    """Fills in the fields of CodonStatistics, which start at zero. `classes` is by strands by codons."""
+    """Fills in the fields of CodonStatistics. The counts must start at zero."""
     longest = lengths.max() if len(lengths) else 0
-    bases = np.empty(longest + 2 * _VECTOR, np.uint8)
-    codons = np.empty(longest + _VECTOR, np.uint8)
-    totals = np.empty((6, AMINO_ACIDS), np.int64)
+    bases = np.empty(longest + 2 * VECTOR, np.uint8)
+    codons = np.empty(longest + VECTOR, np.uint8)
     for row in range(len(starts)):
         size = lengths[row]
-        padded = size + -size % _VECTOR
-        gc_shares[row] = _encode_bases(letters, starts[row], size, padded, is_flipped[row], bases)
-        _encode_codons(bases, padded, codons)
+        padded = size + -size % VECTOR
+        gc_shares[row] = encode_bases(letters, starts[row], size, padded, is_flipped[row], bases)
+        encode_codons(bases, padded, codons)
         for lag in range(LAGS):
             same_bases[row, lag] = _count_same_bases(bases, padded, SHORTEST_LAG + lag)
-        gc_bin = gc_bin_of_percent[int(100 * gc_shares[row])]
+        gc_bin = uint64(gc_bin_of_percent[int(100 * gc_shares[row])])
+        known = 0
         for offset in range(3):
-            triplets[row] += _sum_two_frames(
-                codons, size, offset, pair_odds, gc_bin, links, motifs, classes, counts, sums, row
-            )
-        _count_same_amino_acids(counts, amino_acids, totals, sums, row)
+            previous = WIDTH * uint64(UNKNOWN_CODON)
+            total = 0
+            for place in range((size - offset) // 3):
+                codon = uint64(codons[uint64(offset + 3 * place)])
+                total += pair_odds[gc_bin, previous + codon]
+                previous = WIDTH * codon
+                if codon < UNKNOWN_CODON:
+                    known += 1
+                    counts[uint64(row), offset, codon] += 1
+            pair_sums[row, offset], pair_sums[row, 3 + offset] = by_strand(total)
+        triplets[row] = known
+
+
+@kernel
+def sum_peptide_odds(
+    letters: Vector[np.uint8],
+    starts: Vector[np.int64],
+    lengths: Vector[np.int64],
+    is_flipped: Vector[np.bool_],
+    classes: Matrix[np.uint8],
+    class_count: int,
+    word_length: int,
+    odds: Vector[np.int8],
+    sums: OutMatrix[np.int64],
+) -> None:
+    """Sums one table of peptides in each frame. `classes` is by strands by codons.
+
+    Each half of a word is numbered first, which takes only vector instructions.
+    """
+    room = (lengths.max() if len(lengths) else 0) + 2 * VECTOR
+    bases = np.empty(room, np.uint8)
+    codons = np.empty(room, np.uint8)
+    residues = np.zeros(room, np.uint16)
+    forward = np.empty(room, np.uint16)
+    reverse = np.empty(room, np.uint16)
+    both_classes = classes[0].astype(np.uint16) | classes[1].astype(np.uint16) << np.uint16(8)
+    radix = uint16(class_count)
+    half = word_length // 2
+    half_words = uint64(class_count**half)
+    for row in range(len(starts)):
+        size = lengths[row]
+        padded = size + -size % VECTOR
+        encode_bases(letters, starts[row], size, padded, is_flipped[row], bases)
+        encode_codons(bases, padded, codons)
+        for position in range(padded):
+            residues[position] = both_classes[codons[position]]
+        for position in range(padded):
+            forward[position] = reverse[position] = 0
+        for place in range(half):
+            onwards = uint64(3 * place)
+            backwards = uint64(3 * (half - 1 - place))
+            for position in range(padded):
+                forward[position] = forward[position] * radix + (residues[uint64(position) + onwards] & 255)
+                reverse[position] = reverse[position] * radix + (residues[uint64(position) + backwards] >> 8)
+        for offset in range(3):
+            forward_sum = reverse_sum = 0
+            for place in range((size - offset) // 3 - word_length + 1):
+                left = uint64(offset + 3 * place)
+                right = left + uint64(3 * half)
+                forward_sum += odds[forward[left] * half_words + forward[right]]
+                reverse_sum += odds[reverse[right] * half_words + reverse[left]]
+            sums[row, offset] = forward_sum
+            sums[row, 3 + offset] = reverse_sum
+
+
+@kernel
+def compare_with_tandem_repeats(
+    letters: Vector[np.uint8],
+    starts: Vector[np.int64],
+    lengths: Vector[np.int64],
+    fewest_copies: int,
+    longest_unit: int,
+    change_shares: OutVector[np.float64],
+) -> None:
+    """Finds the least share of each sequence's bases that differ from the base one unit on, for any unit."""
+    for row in range(len(starts)):
+        change_shares[row] = 1
+        for period in range(1, min(lengths[row] // fewest_copies, longest_unit) + 1):
+            earlier = uint64(starts[row])
+            later = uint64(starts[row] + period)
+            compared = lengths[row] - period
+            changes = np.int32(0)
+            for position in range(compared):
+                is_changed = letters[earlier + uint64(position)] != letters[later + uint64(position)]
+                changes = np.int32(changes + is_changed)
+            change_shares[row] = min(change_shares[row], changes / max(compared, 1))

@@ -1,33 +1,25 @@
 """How much likelier each codon is, after those before it, in coding DNA than in non-coding DNA."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
-from cdsift.calling.constants import AMINO_ACID_CLASSES, GC_BINS, Constants, Inputs
-from cdsift.calling.frames import PAIRS, REVERSE_PAIR
+from cdsift.calling.constants import AMINO_ACID_LETTERS, GC_BINS, Constants, Inputs
+from cdsift.calling.frames import PAIRS, REVERSE_CODON, REVERSE_PAIR
 from cdsift.core.arrays import Ints
-from cdsift.core.genetic_code import GeneticCode
+from cdsift.core.genetic_code import CODONS, UNKNOWN_CODON, GeneticCode
 from cdsift.formats.model_file import Document, finite_array
 
-AMINO_ACIDS = 21
-"""Counting the stop."""
-LINK_DISTANCES = (2, 3, 4)
-MOTIF_CODONS = 7
-MOTIFS = AMINO_ACID_CLASSES**MOTIF_CODONS
+AMINO_ACIDS = len(AMINO_ACID_LETTERS)
+PEPTIDE_STEP = 4
 REVERSE_UNIT = 2**32
 """The pair tables hold the forward strand's odds plus this times the reverse's, so that one addition sums both.
 
 With a table for each strand, a job on short reads takes about 8% longer.
 """
-
-_SHAPES = {
-    "by_gc": (GC_BINS, PAIRS),
-    "neighbours": (PAIRS,),
-    "acid_links": (len(LINK_DISTANCES), AMINO_ACIDS, AMINO_ACIDS),
-    "motifs": (MOTIFS,),
-}
 
 
 def gc_bin_of_percent(inputs: Inputs) -> Ints:
@@ -35,16 +27,23 @@ def gc_bin_of_percent(inputs: Inputs) -> Ints:
     return np.searchsorted(sorted(inputs.gc_percent_edges), np.arange(101), "right")
 
 
+def class_numbers(letters: str, classes: Iterable[str]) -> Ints:
+    """Return the number of the class that each of some amino acids is in."""
+    numbers = {letter: number for number, own in enumerate(classes) for letter in own}
+    return np.array([numbers[letter] for letter in letters])
+
+
 def amino_acid_of_codon(inputs: Inputs) -> Ints:
     """Return each codon's amino acid, numbered in alphabetical order."""
-    letters = GeneticCode.numbered(inputs.genetic_code).amino_acids
-    return np.unique(list(letters), return_inverse=True)[1]
+    return class_numbers(GeneticCode.numbered(inputs.genetic_code).amino_acids, AMINO_ACID_LETTERS)
 
 
-def class_of_codon(inputs: Inputs) -> Ints:
-    """Return the class of each codon's amino acid."""
-    classes = {letter: number for number, own in enumerate(inputs.amino_acid_classes) for letter in own}
-    return np.array([classes[letter] for letter in GeneticCode.numbered(inputs.genetic_code).amino_acids])
+def _nearest_synonyms(code: GeneticCode, usual: GeneticCode) -> Ints:
+    """For each codon, the most similar one that means in the `usual` code what it means in `code`."""
+    bases = np.array([list(codon) for codon in CODONS])
+    differences = (bases[:, None] != bases).sum(axis=2)
+    is_synonym = np.array(list(code.amino_acids))[:, None] == np.array(list(usual.amino_acids))
+    return np.where(is_synonym, differences, 4).argmin(axis=1)
 
 
 def whole_numbers(values: object, bits: int, *shape: int) -> Ints:
@@ -55,7 +54,7 @@ def whole_numbers(values: object, bits: int, *shape: int) -> Ints:
     return array.astype(np.int64)
 
 
-def _for_both_strands(tables: Ints) -> Ints:
+def for_both_strands(tables: Ints) -> Ints:
     """Tables by pairs, holding both strands' odds, with a row and a column of zeros for an unknown codon."""
     both = (tables + REVERSE_UNIT * tables[:, REVERSE_PAIR]).reshape(-1, 64, 64)
     return np.pad(both, ((0, 0), (0, 1), (0, 1))).reshape(len(tables), -1)
@@ -68,12 +67,35 @@ class Tables:
     constants: Constants
     by_gc: Ints
     """By GC bins by pairs of codons: of the second codon, given the first."""
-    neighbours: Ints
-    """By pairs of codons: what the two say beyond each alone, in any genome."""
-    acid_links: Ints
-    """The same for amino acids further apart: by LINK_DISTANCES by the earlier by the later."""
-    motifs: Ints
-    """By the classes of MOTIF_CODONS amino acids in a row: of the last, given the others."""
+    peptides: tuple[Ints, ...]
+    """For each of the constants' peptides, by its words: what the earlier amino acids say of the last.
+
+    They are in steps of PEPTIDE_STEP table steps, and fit in a byte.
+    """
+    _recoded: "dict[int, Tables]" = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def code(self) -> GeneticCode:
+        return GeneticCode.numbered(self.constants.inputs.genetic_code)
+
+    def for_code(self, code: GeneticCode) -> "Tables":
+        """Return the tables for DNA that is known to have this genetic code."""
+        if code.amino_acids == self.code.amino_acids:
+            return self
+        if code.number not in self._recoded:
+            synonyms = _nearest_synonyms(code, self.code)
+            pairs = np.add.outer(len(CODONS) * synonyms, synonyms).ravel()
+            constants = structs.replace(
+                self.constants,
+                inputs=structs.replace(self.constants.inputs, genetic_code=code.number),
+                stretch_search=structs.replace(
+                    self.constants.stretch_search,
+                    gc_poor_genetic_code=code.number,
+                    gc_rich_genetic_code=code.number,
+                ),
+            )
+            self._recoded[code.number] = replace(self, constants=constants, by_gc=self.by_gc[:, pairs])
+        return self._recoded[code.number]
 
     @property
     def steps_per_nat(self) -> int:
@@ -84,35 +106,27 @@ class Tables:
         return gc_bin_of_percent(self.constants.inputs)
 
     @cached_property
-    def amino_acid_of_codon(self) -> Ints:
-        return amino_acid_of_codon(self.constants.inputs)
-
-    @cached_property
-    def class_of_codon(self) -> Ints:
-        return class_of_codon(self.constants.inputs)
-
-    @cached_property
     def pair_odds_by_strand(self) -> Ints:
         """`by_gc`, laid out so that one pass along a sequence scores both of its strands."""
-        return _for_both_strands(self.by_gc)
+        return for_both_strands(self.by_gc)
 
     @cached_property
-    def links_by_strand(self) -> Ints:
-        """Likewise, for codons that are 1, 2, 3 and 4 apart."""
-        acids = self.amino_acid_of_codon
-        distant = self.acid_links[:, acids[:, None], acids].reshape(-1, PAIRS)
-        return _for_both_strands(np.vstack((self.neighbours, distant)))
-
-    @cached_property
-    def motifs_by_strand(self) -> Ints:
-        """By strands by motifs. Those of the reverse strand are met backwards."""
-        backwards = self.motifs.reshape((AMINO_ACID_CLASSES,) * MOTIF_CODONS).T.ravel()
-        return np.array((self.motifs, backwards), np.int16)
+    def peptide_classes(self) -> Ints:
+        """By peptide tables by strands by codons. An unknown codon is read as alanine, which fits anywhere."""
+        forward = [
+            class_numbers(self.code.amino_acids + "A", words.classes) for words in self.constants.peptides
+        ]
+        opposite = np.append(REVERSE_CODON, UNKNOWN_CODON)
+        return np.array([(classes, classes[opposite]) for classes in forward], np.uint8)
 
     def to_document(self) -> Document:
-        return {name: getattr(self, name) for name in _SHAPES}
+        return {"by_gc": self.by_gc, "peptides": self.peptides}
 
     @classmethod
     def from_document(cls, constants: Constants, document: Document) -> "Tables":
         """Raises KeyError, TypeError or ValueError if the document is damaged."""
-        return cls(constants, *(whole_numbers(document[name], 16, *shape) for name, shape in _SHAPES.items()))
+        peptides = tuple(
+            whole_numbers(table, 8, words.words).astype(np.int8)
+            for table, words in zip(document["peptides"], constants.peptides, strict=True)
+        )
+        return cls(constants, whole_numbers(document["by_gc"], 16, GC_BINS, PAIRS), peptides)

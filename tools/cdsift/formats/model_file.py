@@ -16,7 +16,7 @@ from cdsift.core.errors import InputError
 from cdsift.formats.inputs import PathLike, read_document, wrong_kind
 from cdsift.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LARGEST_NUMBER = 1e15
 """No training gives more, and scoring with more could overflow."""
 Document = dict[str, Any]

@@ -67,6 +67,9 @@ class Stretches:
     ends: Ints
     """Offsets on the sequence as given, of whole codons in the likeliest frame."""
     gc_shares: Floats
+    insert_starts: Ints
+    insert_ends: Ints
+    """Offsets of what is left without adapters and tails, such as poly-G. No CDS goes beyond them."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +150,12 @@ class Model(ABC):
 
     @classmethod
     def from_version_1(cls, document: Document) -> Document:
-        """Return a document of format version 1 in the present layout, with the numbers that it left unsaid."""
+        """Return a document of format version 1 in the layout of version 2, with the numbers that it left unsaid."""
+        return document
+
+    @classmethod
+    def from_version_2(cls, document: Document) -> Document:
+        """Return a document of format version 2 in the present layout."""
         return document
 
     def calls(self, score: Floats, known_bases: Ints) -> Ints:

@@ -45,6 +45,8 @@ def _from_document(document: Document) -> Model:
     kind: type[Model] = resolve_name(KINDS[header.kind])
     if document["format_version"] == 1:
         document = kind.from_version_1(document)
+    if document["format_version"] <= 2:
+        document = kind.from_version_2(document)
     return kind.from_parameters(header.name, header.trained_on, document)
 
 

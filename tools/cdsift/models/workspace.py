@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.dna import Sequences
+from cdsift.core.genetic_code import STANDARD, GeneticCode
 from cdsift.models.bit_planes import BitPlanes
 
 T = TypeVar("T")
@@ -23,8 +24,10 @@ def batch_size(width: int) -> int:
 class Workspace:
     """A batch of sequences, and all that has been computed from it, so that many models pay for it once."""
 
-    def __init__(self, sequences: Sequences) -> None:
+    def __init__(self, sequences: Sequences, genetic_code: GeneticCode = STANDARD) -> None:
         self.sequences = sequences
+        self.genetic_code = genetic_code
+        """As the user states it. One that was inferred never changes a score."""
         self._results: dict[Hashable, Any] = {}
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:

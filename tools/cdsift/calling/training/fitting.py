@@ -1,72 +1,74 @@
-"""Fit a network with scikit-learn."""
+"""Fit a network with scikit-learn, a round of examples at a time."""
 
-import math
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from cdsift.calling.constants import VERSION_1
+from cdsift.calling.constants import DEFAULTS
 from cdsift.calling.network import Network
-from cdsift.core import progress
-from cdsift.core.arrays import Ints
+from cdsift.calling.networks import OUTPUTS
+from cdsift.core.arrays import Floats, Ints
 
-_ROWS_A_ROUND = 200_000
-"""The examples are shown a part at a time, to lower the learning rate as it goes and to hold little as floats."""
 _ROWS_A_STEP = 512
-_ROWS_FOR_SCALING = 30_000
-_LEAST_SPREAD = 0.1
-_HIGHEST_LEARNING_RATE = 0.004
+_FEWEST_STEPS_A_ROUND = 50
+_PENALTY = 0.015
+"""On the squares of the weights."""
+_LEAST_SPREAD = 0.2
+_HIGHEST_LEARNING_RATE = 0.003
+
+Examples = tuple[Floats, Ints]
+"""A network's inputs, and the right output for each row of them."""
 
 
-@dataclass(frozen=True)
-class Architecture:
-    hidden_layers: tuple[int, ...]
-    penalty: float
-    """On the squares of the weights."""
+class Learner:
+    """A network in training."""
 
+    def __init__(self, hidden_layers: tuple[int, ...], seed: int) -> None:
+        from sklearn.neural_network import MLPClassifier
 
-def fit_network(inputs: Ints, outputs: Ints, architecture: Architecture, epochs: int, seed: int) -> Network:
-    """Return a network trained to give each row of `inputs` its class in `outputs`."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
+        self._random = np.random.default_rng(seed)
+        self._classifier = MLPClassifier(
+            hidden_layers, alpha=_PENALTY, max_iter=1, shuffle=False, warm_start=True, random_state=seed
+        )
+        self._scaling: tuple[Floats, Floats] | None = None
 
-    steps = VERSION_1.units.input_steps
-    sample = inputs[:: 1 + len(inputs) // _ROWS_FOR_SCALING] / np.float64(steps)
-    mean = sample.mean(axis=0)
-    spread = sample.std(axis=0) + _LEAST_SPREAD
-    random = np.random.RandomState(seed)
-    classifier = MLPClassifier(
-        architecture.hidden_layers,
-        alpha=architecture.penalty,
-        batch_size=min(_ROWS_A_STEP, len(inputs)),
-        max_iter=1,
-        shuffle=False,
-        warm_start=True,
-        random_state=random,
-    )
-    rounds_an_epoch = math.ceil(len(inputs) / _ROWS_A_ROUND)
-    total = rounds_an_epoch * epochs
+    def learn(self, parts: Sequence[Examples], done: float) -> None:
+        """Learn from a round of examples. The steps shrink as the share of all training that is `done` grows."""
+        from sklearn.exceptions import ConvergenceWarning
 
-    def rounds() -> Iterator[Ints]:
-        for _ in range(epochs):
-            yield from np.array_split(random.permutation(len(inputs)), rounds_an_epoch)
+        columns = parts[0][0].shape[1]
+        # scikit-learn wants every output in every round, so each gets one row of zeros.
+        parts = [*parts, (np.zeros((OUTPUTS, columns), np.float32), np.arange(OUTPUTS))]
+        places = self._random.permutation(sum(len(outputs) for _, outputs in parts))
+        inputs = np.empty((len(places), columns), np.float32)
+        outputs = np.empty(len(places), np.int64)
+        for some_inputs, some_outputs in parts:
+            own, places = np.split(places, [len(some_outputs)])
+            inputs[own] = some_inputs
+            outputs[own] = some_outputs
+        if self._scaling is None:
+            self._scaling = (
+                inputs.mean(axis=0),
+                inputs.std(axis=0) + _LEAST_SPREAD * DEFAULTS.units.input_steps,
+            )
+        inputs -= self._scaling[0]
+        inputs /= self._scaling[1]
+        self._classifier.set_params(
+            learning_rate_init=_HIGHEST_LEARNING_RATE * (1 - done) ** 1.5,
+            batch_size=min(_ROWS_A_STEP, len(outputs) // _FEWEST_STEPS_A_ROUND + 1),
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            self._classifier.fit(inputs, outputs)
 
-    buffer = np.empty((_ROWS_A_ROUND, inputs.shape[1]), np.float32)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        for done, rows in enumerate(progress.track(rounds(), "Training", total)):
-            standardised = buffer[: len(rows)]
-            standardised[:] = inputs.take(rows, axis=0)
-            standardised -= (mean * steps).astype(np.float32)
-            standardised /= (spread * steps).astype(np.float32)
-            rate = _HIGHEST_LEARNING_RATE * (1 - (done + 0.7) / total) ** 1.5
-            classifier.set_params(learning_rate_init=rate).fit(standardised, outputs[rows])
-
-    # The first layer takes over the standardising.
-    weights = list(classifier.coefs_)
-    biases = list(classifier.intercepts_)
-    weights[0] = weights[0] / spread[:, None]
-    biases[0] = biases[0] - mean @ weights[0]
-    return Network.rounded(VERSION_1.units, weights, biases)
+    def network(self) -> Network:
+        """Return the network as it stands. Its first layer takes over the standardising of the inputs."""
+        assert self._scaling is not None
+        mean, spread = (values.astype(float) / DEFAULTS.units.input_steps for values in self._scaling)
+        weights = list(self._classifier.coefs_)
+        biases = list(self._classifier.intercepts_)
+        steps = DEFAULTS.units.weight_steps
+        weights[0] = np.rint(weights[0] / spread[:, None] * steps) / steps
+        biases[0] = biases[0] - mean @ weights[0]
+        return Network.rounded(DEFAULTS.units, weights, biases)

@@ -1,15 +1,12 @@
 """Cut likely genes out of "non-coding" DNA. Some annotations miss hundreds, and would mislead the training."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
-from cdsift.calling.network_inputs import IS_STRETCH, OPEN_FRAME, RECURRENCE, network_inputs
-from cdsift.calling.statistics_kernels import PAIR_ODDS
+from cdsift.calling.input_columns import OPEN_FRAME, RECURRENCE
+from cdsift.calling.network_inputs import network_inputs
 from cdsift.calling.stretches import best_stretches
 from cdsift.calling.tables import Tables
-from cdsift.calling.training.genomes import TrainingGenome
 from cdsift.core.arrays import Mask, expand
 from cdsift.core.dna import Sequences
 
@@ -26,19 +23,17 @@ def _find_suspects(pieces: Sequences, tables: Tables) -> tuple[Sequences, Mask]:
     stretches = best_stretches(pieces, is_flipped, tables)
     statistics = CodonStatistics.of(stretches, is_flipped, tables)
     rows = np.arange(len(pieces))
-    inputs = network_inputs(statistics, rows, statistics.likeliest_frames, pieces.lengths, tables.constants)
+    inputs = network_inputs(statistics, rows, statistics.likeliest_frames)
     inputs /= tables.constants.units.input_steps
-    has_typical_codons = (
-        statistics.sums[:, PAIR_ODDS].max(axis=1) > _SUSPECT_CODON_NATS * tables.steps_per_nat
-    )
-    is_long_frame = (inputs[:, IS_STRETCH] > 0) & (np.expm1(inputs[:, OPEN_FRAME]) > _SUSPECT_OPEN_FRAME_NATS)
+    has_typical_codons = statistics.pair_odds.max(axis=1) > _SUSPECT_CODON_NATS * tables.steps_per_nat
+    is_stretch = pieces.lengths > tables.constants.stretch_search.longest_whole_record
+    is_long_frame = is_stretch & (np.expm1(inputs[:, OPEN_FRAME]) > _SUSPECT_OPEN_FRAME_NATS)
     is_repeat = inputs[:, RECURRENCE] >= _REPEAT_RECURRENCE  # and so a fair example of non-coding DNA
     return stretches, (has_typical_codons | is_long_frame) & ~is_repeat
 
 
-def without_missed_genes(genome: TrainingGenome, tables: Tables) -> TrainingGenome:
-    """Return the genome without the parts of its non-coding DNA that `tables` take for genes."""
-    source = genome.noncoding
+def without_missed_genes(source: Sequences, tables: Tables) -> Sequences:
+    """Return non-coding DNA without the parts that `tables` take for genes."""
     row, rank = expand((source.lengths + _PIECE_BASES - 1) // _PIECE_BASES)
     starts = source.starts[row] + rank * _PIECE_BASES
     pieces = Sequences(source.letters, starts, np.minimum(starts + _PIECE_BASES, source.ends[row]))
@@ -54,4 +49,4 @@ def without_missed_genes(genome: TrainingGenome, tables: Tables) -> TrainingGeno
         np.concatenate([some.starts for some in kept]),
         np.concatenate([some.ends for some in kept]),
     )
-    return replace(genome, noncoding=clean[clean.lengths > 0].packed())
+    return clean[clean.lengths > 0].packed()

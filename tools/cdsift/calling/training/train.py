@@ -1,33 +1,27 @@
-"""Fit the frame-aware model: first the tables, then the network, and then the tie-breaker."""
+"""Fit the frame-aware model: first the tables, then the two networks for reads, and then the one for long records."""
 
 import math
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain
-from typing import NamedTuple
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
+from msgspec import structs
 
-from cdsift.calling.codon_statistics import CodonStatistics, needs_flipping
-from cdsift.calling.frames import FRAMES, RELATIVE_FRAME
+from cdsift.calling.constants import CHAINS, DEFAULTS, GC_BINS, NO_PEPTIDES, SECOND_LOOK
+from cdsift.calling.frames import PAIRS
 from cdsift.calling.model import FrameModel
 from cdsift.calling.network import Network
-from cdsift.calling.network_inputs import INPUTS, network_inputs
-from cdsift.calling.statistics_kernels import PAIR_ODDS
-from cdsift.calling.stretches import best_stretches
+from cdsift.calling.networks import Networks, ReadNetworks
 from cdsift.calling.tables import Tables
-from cdsift.calling.training.counting import acid_pair_counts, estimate_tables, word_counts
-from cdsift.calling.training.fitting import Architecture, fit_network
+from cdsift.calling.training import counting
+from cdsift.calling.training.examples import long_examples, read_examples
+from cdsift.calling.training.fitting import Examples, Learner
 from cdsift.calling.training.genomes import TrainingGenome
 from cdsift.calling.training.missed_genes import without_missed_genes
-from cdsift.calling.training.sampling import (
-    LONGEST,
-    Samples,
-    draw_both_classes,
-    draw_coding_reads,
-    genome_shares,
-)
+from cdsift.calling.training.sampling import LONGEST, LONGEST_READ, GenomeSampler, genome_shares
+from cdsift.calling.training.variation import Random
 from cdsift.core import limits, progress
 from cdsift.core.arrays import Floats, Ints
 from cdsift.core.errors import InputError, TooFewExamplesError
@@ -36,19 +30,27 @@ from cdsift.datasets.fragments import seeded
 from cdsift.formats.labelled import CODING, NONCODING
 from cdsift.models.interface import Training, require_model_name
 
-_SAMPLES_A_VARIANT = 1000
-"""Of each class."""
-FEWEST_EXAMPLES = 2 * _SAMPLES_A_VARIANT
-_TIE_BREAK_SAMPLES_A_VARIANT = 3000
+T = TypeVar("T")
+
+FEWEST_EXAMPLES = 2000
+_READS_A_VARIANT = 800
+_LONG_RECORDS_A_VARIANT = 150
+"""Both are of each class."""
+_VARIANTS_A_ROUND = 150
+_FEWEST_ROUNDS = 6
+_ROUGH_VARIANTS_A_GENOME = 2
+_MOST_VARIANTS_FOR_TABLES = 1500
+_READS_A_LONG_RECORD = 45
+_TRANSCRIPT_SHARE = 0.5
+"""Of the long records, where there are real mRNAs and non-coding RNAs."""
+_LONG_EPOCHS = 8
 _TABLE_FOLDS = 6
-_VARIANTS_FOR_ROUGH_TABLES = 5
-_NETWORK = Architecture(hidden_layers=(96, 32), penalty=0.05)
-_TIE_BREAKER = Architecture(hidden_layers=(256, 64), penalty=0.015)
-_TIE_BREAKER_EPOCH_SHARE = 0.6
-_RIVAL_NATS = 3
-"""A sequence is shown from each frame whose pair odds are this close to the best."""
+_QUICK_LAYERS = (48, 16)
+_CAREFUL_LAYERS = (192, 48)
+_LONG_LAYERS = (96, 32)
 _SHORTEST_TRUSTED = 60
 """The model's `shortest`. It has seen shorter sequences, and calls those of half this length."""
+_WITHOUT_PEPTIDES = structs.replace(DEFAULTS, peptides=NO_PEPTIDES)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class FrameSettings:
     """Raises UsageError if one is out of range."""
 
     examples: int = 400_000
-    epochs: int = 5
+    """Reads are drawn anew for each epoch."""
+    epochs: int = 3
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -65,161 +68,164 @@ class FrameSettings:
         limits.require_seed(self.seed)
 
 
-class _Variant(NamedTuple):
-    """One of the genomes that a real one might have been."""
-
-    genome: int
-    number: int
-
-    @property
-    def fold(self) -> int:
-        return self.genome % _TABLE_FOLDS
-
-
-def _labelled_inputs(samples: Samples, tables: Tables) -> tuple[Ints, Ints]:
-    """The network's inputs, from each reference frame that scoring might take, and the right output for each."""
-    sequences = samples.sequences()
-    is_flipped = needs_flipping(sequences)
-    stretches = best_stretches(sequences, is_flipped, tables)
-    statistics = CodonStatistics.of(stretches, is_flipped, tables)
-    odds = statistics.sums[:, PAIR_ODDS]
-    is_shown = odds >= odds.max(axis=1, keepdims=True) - _RIVAL_NATS * tables.steps_per_nat
-    outputs = np.full(odds.shape, FRAMES, np.int8)  # the output after the frames' is non-coding
-    if samples.is_coding:
-        starts = stretches.starts - sequences.starts
-        ends = stretches.ends - sequences.starts
-        overlaps = np.minimum(ends, samples.coding_ends) - np.maximum(starts, samples.coding_starts)
-        is_shown[2 * overlaps <= stretches.lengths] = False  # the stretch has missed the CDS
-        true_frames = statistics.flip_frames((samples.coding_starts - starts) % 3)
-        outputs[:] = RELATIVE_FRAME[:, true_frames].T
-    rows, frames = np.nonzero(is_shown)
-    inputs = network_inputs(statistics, rows, frames, samples.lengths, tables.constants)
-    return inputs.astype(np.int16), outputs[is_shown]
-
-
-def _stacked(parts: Iterable[tuple[Ints, Ints]], classes: int) -> tuple[Ints, Ints]:
-    waiting = list(parts)
-    outputs = np.concatenate([np.empty(0, np.int8), *(some for _, some in waiting)])
-    if not np.bincount(outputs, minlength=classes).all():
-        raise TooFewExamplesError("there is too little coding or non-coding sequence to train on")
-    inputs = np.empty((len(outputs), INPUTS), np.int16)
-    end = len(outputs)
-    while waiting:  # each part is freed once it is copied
-        some_inputs, _ = waiting.pop()
-        inputs[end - len(some_inputs) : end] = some_inputs
-        end -= len(some_inputs)
-    return inputs, outputs
-
-
 def _require_both_classes(genomes: list[TrainingGenome]) -> None:
     if not genomes:
         raise InputError("there are no labelled sequences to train on")
     advice = "make the parents with gtf-to-parents' defaults"
     for genome in genomes:
         name = genome.species or "the input"
-        if not len(genome.coding.letters):
+        if not len(genome.coding.letters) and (not len(genome.ncrnas) or len(genomes) == 1):
             raise InputError(f"{name} has no coding segments with a phase; {advice}")
         if not len(genome.noncoding.letters):
             raise InputError(f"{name} has no non-coding segments; {advice}")
 
 
-def _rough_tables(genomes: list[TrainingGenome], acid_pairs: Floats, seed: int) -> Tables:
-    drawn: list[Samples] = []
-    for number, genome in enumerate(genomes * _VARIANTS_FOR_ROUGH_TABLES):
-        drawn += draw_both_classes(genome, _SAMPLES_A_VARIANT, seeded(seed, number))
-    return estimate_tables(word_counts(drawn), acid_pairs)
+class _Trainer:
+    """The steps of training. Each variant has a random stream of its own, so threads change nothing."""
 
+    def __init__(self, genomes: list[TrainingGenome], settings: FrameSettings, threads: int) -> None:
+        self._settings = settings
+        self._threads = threads
+        self._samplers = [GenomeSampler(genome, genome.noncoding) for genome in genomes]
+        self._shares = genome_shares(genomes)
+        self._drop_small_genomes()
+        genera = sorted({genome.genus for genome in genomes})
+        self._has_folds = len(genera) >= _TABLE_FOLDS
+        self._folds = [genera.index(genome.genus) % _TABLE_FOLDS for genome in genomes]
+        self.variants = math.ceil(settings.examples * settings.epochs / (2 * _READS_A_VARIANT))
 
-def _plan_variants(genomes: list[TrainingGenome], examples: int) -> list[_Variant]:
-    counts = np.ceil(genome_shares(genomes) * examples / (2 * _SAMPLES_A_VARIANT)).astype(int)
-    return [_Variant(genome, number) for genome, count in enumerate(counts) for number in range(count)]
+    def _map_variants(
+        self, job: Callable[[int, Random], T], count: int, shares: Floats, *purpose: object
+    ) -> Iterator[T]:
+        """Runs `job` on `count` variants, each given as its genome's number and its random stream."""
+        lots = (np.arange(count) + seeded(self._settings.seed, *purpose).random()) / count
+        genomes = np.searchsorted(np.cumsum(shares), lots * shares.sum(), "right").tolist()
 
+        def run(number: int) -> T:
+            return job(genomes[number], seeded(self._settings.seed, *purpose, number))
 
-def _draw_variants(
-    genomes: list[TrainingGenome], variants: list[_Variant], seed: int, threads: int
-) -> tuple[deque[tuple[Samples, int]], Floats]:
-    """All the samples, each with its fold; and each fold's word counts."""
+        return map_threads(run, range(count), self._threads)
 
-    def draw(variant: _Variant) -> tuple[list[Samples], Floats]:
-        random = seeded(seed, tuple(variant))
-        some = list(draw_both_classes(genomes[variant.genome], _SAMPLES_A_VARIANT, random))
-        return some, word_counts(some)
+    def _pairs_by_fold(self, variants: int, purpose: str) -> Floats:
+        def count(genome: int, random: Random) -> tuple[int, Ints | int]:
+            samples = self._samplers[genome].reads(_READS_A_VARIANT, random)
+            is_usual = samples.stated_code.number == DEFAULTS.inputs.genetic_code
+            return self._folds[genome], counting.pair_counts(samples) if is_usual else 0
 
-    drawn: deque[tuple[Samples, int]] = deque()
-    words_by_fold = np.array([word_counts([]) for _ in range(_TABLE_FOLDS)])
-    results = progress.track(map_threads(draw, variants, threads), "Drawing", len(variants))
-    for variant, (some, words) in zip(variants, results, strict=True):
-        words_by_fold[variant.fold] += words
-        drawn += [(samples, variant.fold) for samples in some]
-    return drawn, words_by_fold
+        pairs = np.zeros((_TABLE_FOLDS, 2, GC_BINS, PAIRS))
+        for fold, counts in self._map_variants(count, variants, self._shares, purpose):
+            pairs[fold] += counts
+        return pairs
 
+    def cut_missed_genes(self) -> None:
+        pairs = self._pairs_by_fold(_ROUGH_VARIANTS_A_GENOME * len(self._samplers) + _TABLE_FOLDS, "rough")
+        tables = counting.estimate_tables(_WITHOUT_PEPTIDES, pairs.sum(axis=0), np.ones((2, 2)))
+        for number, sampler in enumerate(self._samplers):
+            noncoding = without_missed_genes(sampler.genome.noncoding, tables)
+            self._samplers[number] = GenomeSampler(sampler.genome, noncoding)
+        self._drop_small_genomes()
 
-def _train_network(
-    drawn: deque[tuple[Samples, int]], tables_by_fold: list[Tables], settings: FrameSettings, threads: int
-) -> Network:
-    """Empties `drawn` as it goes, to save memory."""
+    def _drop_small_genomes(self) -> None:
+        """Raises TooFewExamplesError if no genome has enough of both classes. Those without are not drawn from."""
+        self._shares = self._shares * [sampler.longest > 2 * LONGEST_READ for sampler in self._samplers]
+        if not self._shares.any():
+            raise TooFewExamplesError("there is too little coding or non-coding sequence to train on")
 
-    def describe(item: tuple[Samples, int]) -> tuple[Ints, Ints]:
-        samples, fold = item
-        return _labelled_inputs(samples, tables_by_fold[fold])
+    def estimate_tables(self, proteins: Sequence[str]) -> tuple[Tables, list[Tables]]:
+        """Returns the model's tables, and those that each genome is shown with.
 
-    items = (drawn.popleft() for _ in range(len(drawn)))
-    inputs, outputs = _stacked(map_threads(describe, items, threads), FRAMES + 1)
-    return fit_network(inputs, outputs, _NETWORK, settings.epochs, settings.seed)
+        The networks must learn how far to trust the tables on a genus that they have not seen. With few genera
+        that cannot be arranged, and peptides are left out, as their tables would know each gene by heart.
+        """
+        constants = DEFAULTS if self._has_folds else _WITHOUT_PEPTIDES
+        pairs = self._pairs_by_fold(min(self.variants, _MOST_VARIANTS_FOR_TABLES) + _TABLE_FOLDS, "tables")
+        shared = counting.protein_peptide_counts(proteins, constants.peptides)
+        peptides = np.zeros((_TABLE_FOLDS, *shared.shape))
+        for fold, sampler, share in zip(self._folds, self._samplers, self._shares, strict=True):
+            if share:
+                peptides[fold] += counting.genome_peptide_counts(sampler.genome, constants.peptides)
 
+        def without(fold: int | None) -> Tables:
+            kept = np.arange(_TABLE_FOLDS) != fold
+            all_peptides = shared + peptides[kept].sum(axis=0)
+            return counting.estimate_tables(constants, pairs[kept].sum(axis=0), all_peptides)
 
-def _train_tie_breaker(
-    genomes: list[TrainingGenome],
-    variants: list[_Variant],
-    tables_by_fold: list[Tables],
-    settings: FrameSettings,
-    threads: int,
-) -> Network:
-    def draw(variant: _Variant) -> list[tuple[Ints, Ints]]:
-        # The word is part of the seed, so another would change every trained model.
-        random = seeded(settings.seed, "referee", tuple(variant))
-        drawn = draw_coding_reads(genomes[variant.genome], _TIE_BREAK_SAMPLES_A_VARIANT, random)
-        return [_labelled_inputs(samples, tables_by_fold[variant.fold]) for samples in drawn]
+        tables = without(None)
+        by_fold = [without(fold) if self._has_folds else tables for fold in range(_TABLE_FOLDS)]
+        return tables, [by_fold[fold] for fold in self._folds]
 
-    inputs, outputs = _stacked(chain.from_iterable(map_threads(draw, variants, threads)), FRAMES)
-    epochs = math.ceil(_TIE_BREAKER_EPOCH_SHARE * settings.epochs)
-    return fit_network(inputs, outputs, _TIE_BREAKER, epochs, settings.seed)
+    def train_for_reads(self, tables: list[Tables]) -> ReadNetworks:
+        def draw(quick: Network | None, genome: int, random: Random) -> list[Examples]:
+            return read_examples(
+                self._samplers[genome].reads(_READS_A_VARIANT, random), tables[genome], quick
+            )
+
+        quick = Learner(_QUICK_LAYERS, self._settings.seed)
+        careful = Learner(_CAREFUL_LAYERS, self._settings.seed)
+        rounds = max(math.ceil(self.variants / _VARIANTS_A_ROUND), _FEWEST_ROUNDS)
+        for number in progress.track(range(rounds), "Training on reads", rounds):
+            job = partial(draw, quick.network() if number else None)
+            drawn = list(
+                self._map_variants(job, math.ceil(self.variants / rounds), self._shares, "reads", number)
+            )
+            for learner, parts in zip((quick, careful), zip(*drawn, strict=True), strict=False):
+                learner.learn(parts, (number + 0.5) / rounds)
+        return ReadNetworks(quick.network(), careful.network(), SECOND_LOOK)
+
+    def _draw_long(self, tables: list[Tables], networks: ReadNetworks) -> Iterator[Examples]:
+        def draw_records(genome: int, random: Random) -> Examples:
+            samples = self._samplers[genome].long_records(_LONG_RECORDS_A_VARIANT, random)
+            return long_examples(samples, tables[genome], networks)
+
+        def draw_transcripts(is_coding: bool, genome: int, random: Random) -> Examples:
+            samples = self._samplers[genome].transcripts(2 * _LONG_RECORDS_A_VARIANT, is_coding, random)
+            return long_examples(samples, tables[genome], networks)
+
+        variants = (
+            self.variants * _READS_A_VARIANT // (_READS_A_LONG_RECORD * _LONG_RECORDS_A_VARIANT)
+            + _TABLE_FOLDS
+        )
+        transcripts = np.array([(len(one.genome.ncrnas), len(one.genome.mrnas)) for one in self._samplers]).T
+        of_each_class = int(variants * _TRANSCRIPT_SHARE / 2) if transcripts.any(axis=1).all() else 0
+        yield from self._map_variants(draw_records, variants - 2 * of_each_class, self._shares, "long")
+        for is_coding, counts in zip((False, True), transcripts, strict=True):
+            job = partial(draw_transcripts, is_coding)
+            yield from self._map_variants(job, of_each_class, np.sqrt(counts), "transcripts", is_coding)
+
+    def train_for_long_records(self, tables: list[Tables], networks: ReadNetworks) -> Network:
+        drawn = list(self._draw_long(tables, networks))
+        learner = Learner(_LONG_LAYERS, self._settings.seed)
+        for epoch in progress.track(range(_LONG_EPOCHS), "Training on long records", _LONG_EPOCHS):
+            learner.learn(drawn, (epoch + 0.5) / _LONG_EPOCHS)
+        return learner.network()
 
 
 def train_frame_model(
-    genomes: list[TrainingGenome], settings: FrameSettings, name: str | None = None, threads: int = 1
+    genomes: list[TrainingGenome],
+    settings: FrameSettings,
+    name: str | None = None,
+    threads: int = 1,
+    proteins: Iterable[str] = (),
 ) -> FrameModel:
     """Return a model trained on the result of `collect_genomes`. It is the same with any number of threads.
 
-    Raises InputError if a genome lacks a class, or there is too little of one.
+    `proteins` add to the tables of peptides. Raises InputError if a genome lacks a class, or there is too little
+    of one.
     """
     require_model_name(name)
     _require_both_classes(genomes)
-    acid_pairs = np.sum([acid_pair_counts(genome) for genome in genomes], axis=0)
-    rough_tables = _rough_tables(genomes, acid_pairs, settings.seed)
-    genomes = [without_missed_genes(genome, rough_tables) for genome in genomes]
-
-    variants = _plan_variants(genomes, settings.examples)
-    drawn, words_by_fold = _draw_variants(genomes, variants, settings.seed, threads)
-    all_words = words_by_fold.sum(axis=0)
-    tables = estimate_tables(all_words, acid_pairs)
-    if len(genomes) >= _TABLE_FOLDS:
-        # The network must learn how far to trust the tables on a species that they have not seen.
-        tables_by_fold = [estimate_tables(all_words - words, acid_pairs) for words in words_by_fold]
-    else:
-        tables_by_fold = [tables] * _TABLE_FOLDS
-
+    trainer = _Trainer(genomes, settings, threads)
+    trainer.cut_missed_genes()
+    tables, tables_by_genome = trainer.estimate_tables(list(proteins))
+    for_reads = trainer.train_for_reads(tables_by_genome)
+    networks = Networks(for_reads, trainer.train_for_long_records(tables_by_genome, for_reads), CHAINS)
+    reads = trainer.variants * _READS_A_VARIANT
     training = Training(
         classes=(CODING, NONCODING),
-        counts=(
-            sum(len(samples.lengths) for samples, _ in drawn if samples.is_coding),
-            sum(len(samples.lengths) for samples, _ in drawn if not samples.is_coding),
-        ),
+        counts=(reads, reads),
         species=tuple(sorted(genome.species for genome in genomes if genome.species)),
         shortest=_SHORTEST_TRUSTED,
         longest=LONGEST,
         settings=asdict(settings),
     )
-    network = _train_network(drawn, tables_by_fold, settings, threads)
-    tie_breaker = _train_tie_breaker(genomes, variants, tables_by_fold, settings, threads)
-    return FrameModel(name or "frame", training, tables, network, tie_breaker)
+    return FrameModel(name or "frame", training, tables, networks)
