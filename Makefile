@@ -35,6 +35,7 @@ MEASURE := $(BIN)/python -m tests.benchmarks
 
 bundled-model: $(BIN)/.bench
 	$(MEASURE).bundled_model
+	$(MEASURE).share_model
 
 frameshift-model: $(BIN)/.bench $(BIN)/.train
 	$(MEASURE).frameshift_model

@@ -23,8 +23,8 @@
     <inputs>
         <param name="parents" type="data" format="@FASTA@" multiple="true" label="Labelled genomes" help="From cdsift label a genome. Choose one species or many."/>
         <section name="advanced" title="Advanced options">
-            <param argument="--examples" type="integer" value="400000" min="2000" max="20000000" label="Windows to train on" help="A million take about 2.5 GB of memory."/>
-            <param argument="--epochs" type="integer" value="5" min="1" max="1000" label="Passes over the windows"/>
+            <param argument="--examples" type="integer" value="400000" min="2000" max="20000000" label="Windows to draw for each round"/>
+            <param argument="--epochs" type="integer" value="3" min="1" max="1000" label="Rounds of training"/>
             <expand macro="text" argument="--name" label="Model name" help="What reports call the model."/>
             <expand macro="seed"/>
         </section>

@@ -294,8 +294,8 @@ def score(
         strand: "both"; "forward", for stranded data, where a gene on the other strand counts against a sequence;
             or "given", which ignores the other strand.
         genetic_code: The number of an NCBI table, or "auto" to infer each sequence's. It decides where a CDS starts
-            and ends and how it is translated, and changes no score. Many of one `doubtful_stop` are a sign that
-            it is the wrong one.
+            and ends and how it is translated, and a stated one informs the score. Many of one `doubtful_stop` are a
+            sign that it is the wrong one.
         proteins: Whether to translate the sequences that are called coding.
         prior: The share of the sequences that code, or "auto" to estimate it. It moves `probability` and `call`,
             and never `score`.

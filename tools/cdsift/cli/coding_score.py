@@ -80,7 +80,7 @@ def app(
         typer.Option(
             metavar="auto|N",
             help="The NCBI table by which a CDS starts, stops and is translated: 11 for bacteria and archaea,"
-            " 4 for Mycoplasma, 2 for vertebrates' mitochondria. It changes no score.",
+            " 4 for Mycoplasma, 2 for vertebrates' mitochondria.",
         ),
     ] = AUTO,
     multiqc: Annotated[

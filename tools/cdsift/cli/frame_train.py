@@ -25,11 +25,11 @@ def app(
             min=FEWEST_EXAMPLES,
             max=limits.MAX_FRAME_EXAMPLES,
             metavar="N",
-            help="Windows to train on. A million take 2.5 GB.",
+            help="Windows to draw for each epoch.",
         ),
     ] = FrameSettings.examples,
     epochs: Annotated[
-        int, typer.Option(min=1, max=limits.MAX_EPOCHS, metavar="N", help="Passes over the windows.")
+        int, typer.Option(min=1, max=limits.MAX_EPOCHS, metavar="N", help="Rounds of training.")
     ] = FrameSettings.epochs,
     name: options.ModelName = None,
     seed: options.Seed = FrameSettings.seed,

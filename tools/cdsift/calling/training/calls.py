@@ -37,8 +37,8 @@ def train_frame(
 
     Args:
         parents: The result of `parents` for one genome, or its file, or a list of them. Coding segments need a phase.
-        examples: How many sequences to draw from them.
-        epochs: Passes over those sequences.
+        examples: How many sequences to draw from them for each epoch.
+        epochs: Rounds of training.
         seed: The same seed gives the same model, with any number of threads.
         name: What score tables call the model.
         threads: For drawing the sequences.
