@@ -77,6 +77,9 @@ class RecordRule:
     odds_among_clean: float = 14.0
     odds_among_noisy: float = -2.0
     """The log odds of noisy against clean that a record needs to be corrected: alone, and in such samples."""
+    cost_a_base: float = 0.0025
+    free_bases: int = 2000
+    """Introns and other non-coding DNA look a little like noise, so a long record's odds must grow with it."""
     first_look_share: float = 0.3
     """The part of those odds that it needs at the first rate, as a transcript, to be tried further."""
 
@@ -134,8 +137,9 @@ class ScanRule:
     noisy_majority: float = 0.6
     """With this share of noisy windows, all of a block is noisy but for sequences that are plainly clean."""
     plainly_clean: float = 10.0
-    noisy_minority: float = 0.12
-    """With this share, sequences are judged one by one, and only for the classes from `first_high_class` on."""
+    noisy_minority: float = 0.08
+    minority_odds: float = 7.0
+    """If this share have these odds for a class from `first_high_class` on, each sequence is judged for those."""
     first_high_class: int = 3
     longest_read: int = 200_000
     """Among clean sequences, a longer one is clean too."""
@@ -149,6 +153,8 @@ class ScanRule:
     highest_natural_rate: float = 0.02
     highest_intron_rate: float = 0.005
     """Decay and introns never look like more than these."""
+    highest_rate_for_codes: float = 0.05
+    """Above it, codes cannot be told apart, and all get code 11."""
     code_sample_bases: int = 45_000
     smallest_bin: int = 60_000
     smallest_bin_share: float = 0.1

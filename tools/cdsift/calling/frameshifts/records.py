@@ -49,18 +49,24 @@ def _grammar(model: FrameshiftModel, source: Source, code: GeneticCode) -> GeneG
     return general_grammar(model, source, BACTERIAL if (source, code) == ("microbe", STANDARD) else code)
 
 
+def _length_costs(sequences: Sequences, model: FrameshiftModel) -> Floats:
+    rule = model.settings.records
+    return rule.cost_a_base * np.maximum(sequences.lengths - rule.free_bases, 0)
+
+
 def _noisy_odds(sequences: Sequences, code: GeneticCode, model: FrameshiftModel) -> Floats:
     """By source, rate above clean, and record: log odds against being clean, as whichever source suits that best."""
     odds = np.array([_likelihoods(sequences, _grammar(model, one, code), _rates(model)) for one in _SOURCES])
     recoded = [
         _likelihoods(sequences, _grammar(model, one, _OTHER_CODE), _rates(model)[:1])[0] for one in _SOURCES
     ]
-    return odds[:, 1:] - np.max([*odds[:, 0], *recoded], axis=0)
+    return odds[:, 1:] - np.max([*odds[:, 0], *recoded], axis=0) - _length_costs(sequences, model)
 
 
 def _first_look(sequences: Sequences, code: GeneticCode, model: FrameshiftModel) -> Floats:
     clean, _, noisy, *_ = _rates(model)
-    return np.diff(_likelihoods(sequences, _grammar(model, _SOURCES[0], code), [clean, noisy]), axis=0)[0]
+    as_clean, as_noisy = _likelihoods(sequences, _grammar(model, _SOURCES[0], code), [clean, noisy])
+    return as_noisy - as_clean - _length_costs(sequences, model)
 
 
 @dataclass(frozen=True)

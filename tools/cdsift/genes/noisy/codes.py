@@ -14,6 +14,8 @@ from cdsift.genes.noisy.evidence import CODES, ODD_CODES, code_odds, sample_wind
 def choose_codes(sequences: Sequences, indels: float, model: FrameshiftModel) -> Ints:
     """Return the number of each sequence's code. They are taken to be mostly of one genome, and lean on each other."""
     rule = model.settings.scan
+    if indels > rule.highest_rate_for_codes:
+        return np.full(len(sequences), BACTERIAL.number)
     errors = ErrorRates.even(indels, max(indels * rule.substitutions_an_indel, rule.substitutions_for_codes))
     _, windows = sample_windows(sequences, rule.window, rule.code_sample_bases, rule.most_windows)
     odds = code_odds(words_of(windows, model), CODES, errors, model)

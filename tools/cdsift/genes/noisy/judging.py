@@ -27,7 +27,7 @@ from cdsift.genes.noisy.evidence import (
     words_of,
 )
 from cdsift.genes.settings import GeneFinderSettings
-from cdsift.genes.survey import KINDS, survey
+from cdsift.genes.survey import KINDS, Survey, survey
 
 CLEAN = 0
 
@@ -100,12 +100,11 @@ class NoiseJudge:
         words = words_of(windows, model)
         low, high = first_look(words, model)
         suspects = np.average(np.maximum(low, high) > rule.suspect_odds, weights=windows.lengths)
-        if (
-            suspects < rule.fewest_suspects
-            and np.mean(high > rule.sure_suspect_odds) < rule.noisy_minority / 2
-        ):
+        if suspects < rule.fewest_suspects and np.mean(high > rule.sure_suspect_odds) < rule.noisy_minority:
             return classes
-        shares, odds = mixture_shares(_class_odds(words, model))
+        by_class = _class_odds(words, model)
+        shares, odds = mixture_shares(by_class)
+        is_very_noisy = by_class[:, rule.first_high_class :].max(axis=1) > rule.minority_odds
         rank = round(np.average(np.arange(1, len(shares)), weights=shares[1:] + 1e-9))
         errors = class_errors(model)[rank]
         if odds < rule.noisy_odds[rank]:
@@ -115,7 +114,7 @@ class NoiseJudge:
             if self._plainly_clean(words, errors).any():
                 words = words_of(middles(sequences, rule.window), model)
                 classes[self._plainly_clean(words, errors)] = CLEAN
-        elif len(sequences) > 1 and shares[rule.first_high_class :].sum() > rule.noisy_minority:
+        elif len(sequences) > 1 and np.average(is_very_noisy, weights=windows.lengths) > rule.noisy_minority:
             rows, by_class = self._suspects(sequences)
             best = by_class.argmax(axis=1)
             is_noisy = (by_class.max(axis=1) > rule.odds_among_clean) & (best >= rule.first_high_class)
@@ -133,6 +132,9 @@ class NoiseJudge:
     def _is_natural(self, windows: Sequences, errors: ErrorRates) -> bool:
         """Whether the windows' frameshifts are no more than nature makes, or are those of pseudogenes or introns."""
         rule = self.model.settings.scan
+        as_given = self._survey(windows)
+        if as_given.is_organism("mitochondrion").mean() > 0.5:
+            return True  # whose proteins are too unlike any others for the decoder
         if errors.indels > rule.highest_natural_rate:
             return False
         code = self.settings.genetic_code or GeneticCode.numbered(
@@ -143,7 +145,10 @@ class NoiseJudge:
         if errors.indels <= rule.highest_intron_rate:
             # Unusual codons can pass for a few errors, until they are learned.
             grammar, errors = learn(words, grammar, errors, rule.learning_rounds + 1)
-            if errors.indels < rule.lowest_indels and errors.substitutions < rule.lowest_substitutions:
+            is_recoded = (as_given.code_numbers != code.number).mean() > 0.5
+            if errors.indels < rule.lowest_indels and (
+                is_recoded or errors.substitutions < rule.lowest_substitutions
+            ):
                 return True
         paths = words.best_paths(grammar, errors, rule.path)
         if _spares_genes(paths, rule):
@@ -156,5 +161,7 @@ class NoiseJudge:
             return False
         # Corrected reads of a prokaryote look like one again. A eukaryote's exons, once joined, still do not.
         corrected = Corrected.of(windows, np.arange(len(windows)), [paths]).sequences
-        found = survey(corrected, np.zeros(len(windows), bool), np.ones(len(KINDS), bool), self.gene_model)
-        return bool(found.is_organism("prokaryote").mean() < 0.5)
+        return bool(self._survey(corrected).is_organism("prokaryote").mean() < 0.5)
+
+    def _survey(self, windows: Sequences) -> Survey:
+        return survey(windows, np.zeros(len(windows), bool), np.ones(len(KINDS), bool), self.gene_model)
