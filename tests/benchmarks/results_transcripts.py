@@ -5,12 +5,12 @@ import os
 import pickle
 import re
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -265,39 +265,40 @@ def beside_psauron():
         ("Rice", "transcripts/rice_transcripts"),
     ):
         texts = [
-            text for kind in ("mrna", "lncrna") for text in transcripts_of(f"{folder}/{kind}.fa.gz", 300)
+            text for kind in ("mrna", "lncrna") for text in transcripts_of(f"{folder}/{kind}.fa.gz", 150)
         ]
-        theirs, seconds = kept(f"psauron {title}", lambda texts=texts: psauron_scores(texts))
+        theirs, seconds = kept(f"psauron {title}", partial(psauron_scores, texts))
         ours = np.nan_to_num(cdsift.score(texts, strand="forward").score, nan=-99)
-        areas = (f"{roc_auc_score(np.arange(600) < 300, scores):.3f}" for scores in (ours, theirs))
+        areas = (f"{roc_auc_score(np.arange(300) < 150, scores):.3f}" for scores in (ours, theirs))
         rows.append((title, *areas, f"{seconds:.0f} s"))
     publish(PAGE, "psauron", markdown_table(("Species", "cdsift", "PSAURON", "Its CPU time"), rows))
 
 
 def speed():
     """CPAT_DATA names the folder of CPAT's prebuilt models."""
-    texts = [
-        text
-        for kind in ("mrna", "lncrna")
-        for text in transcripts_of(f"transcripts/mouse_transcripts/{kind}.fa.gz", 5000)
-    ]
-    cpat = Path(os.environ["CPAT_DATA"])
-    commands = {
-        "`coding-score`": "coding-score in.fa -o o.tsv --proteins p.faa --cds c.fna --gff g.gff3",
-        "CPAT": f"cpat -x {cpat}/Mouse_Hexamer.tsv -d {cpat}/Mouse_logitModel.RData -g in.fa -o out --antisense",
-        "TransDecoder": TRANSDECODER,
-    }
-    folder = FOLDER / "speed"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    (folder / "in.fa").write_text(fasta(texts))
-    ours, *peers = commands
-    seconds = {ours: min(cpu_seconds(commands[ours], folder) for _ in range(2))}
-    seconds |= {
-        name: kept(f"seconds {name}", lambda name=name: cpu_seconds(commands[name], folder)) for name in peers
-    }
-    rows = [(name, f"{own:.1f} s", f"{own / seconds[ours]:.1f}") for name, own in seconds.items()]
-    publish(PAGE, "speed", markdown_table(("Program", "CPU time", "Against ours"), rows))
+    files = sorted((DATA / "transcripts").glob("*/*rna.fa.gz"))
+    every = [letters.tobytes().decode() for path in files for _, letters in read_genome(path)]
+    models = Path(os.environ["CPAT_DATA"])
+    cpat = (
+        f"cpat -x {models}/Mouse_Hexamer.tsv -d {models}/Mouse_logitModel.RData -g in.fa -o out --antisense"
+    )
+    rows = []
+    for name, command, count in (
+        ("TransDecoder", TRANSDECODER, 1000),
+        ("CPAT", cpat, 3000),
+        ("CPAT", cpat, 30_000),
+    ):
+        texts = sample(every, count, np.random.default_rng(1))
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "in.fa").write_text(fasta(texts))
+            theirs = kept(f"seconds {name} {count}", partial(cpu_seconds, command, folder))
+            ours = min(
+                cpu_seconds("coding-score in.fa -o o.tsv --proteins p.faa --cds c.fna --gff g.gff3", folder)
+                for _ in range(2)
+            )
+        size = f"{count:,} ({sum(map(len, texts)) / 1e6:.0f} Mb)"
+        rows.append((name, size, f"{theirs:.0f} s", f"{ours:.1f} s", f"{theirs / ours:.1f}"))
+    publish(PAGE, "speed", markdown_table(("Peer", "Transcripts", "Its time", "Ours", "Ratio"), rows))
 
 
 if __name__ == "__main__":
