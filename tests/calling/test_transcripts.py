@@ -101,13 +101,21 @@ def test_a_sample_of_cut_transcripts_is_not_begun_at_inner_methionines(genes):
     assert (together.partial[: len(near)] == "start").mean() > max(0.8, (alone.partial == "start").mean())
 
 
+def test_a_run_of_a_takes_no_start_or_stop_codon_and_gives_no_residue(genes):
+    whole = ["A" * 25 + gene + "A" * 30 for gene in genes]
+    calls = cdsift.score(whole + [revcomp(text) for text in whole], proteins=True)
+    assert np.mean(calls.protein == [protein_of(gene) for gene in genes] * 2) > 0.9  # a regression floor
+    cut = cdsift.score([gene[:420] + "A" * 30 for gene in genes], proteins=True)
+    assert all(protein in protein_of(gene) for protein, gene in zip(cut.protein, genes, strict=True))
+
+
 def test_a_near_miss_has_its_orf_but_no_protein(genes):
     texts = [LEADER + gene[:size] + "TAA" + TRAILER for gene in genes for size in (90, 120, 150)]
     calls = cdsift.score(texts, proteins=True)
     near = np.flatnonzero((calls.score > -4) & (calls.score < 0))
     assert len(near)
     assert not any(calls.protein[near]) and not any(calls.genes[near])
-    assert np.median(calls.start[near]) == len(LEADER)
+    assert any((calls.start[row], calls.end[row]) == (len(LEADER), len(texts[row]) - 200) for row in near)
 
 
 def test_a_record_with_several_genes_gives_all_in_one_row(shell, genes, mrnas):

@@ -21,7 +21,7 @@ from cdsift.core.arrays import Floats, Ints, Mask
 from cdsift.core.dna import Sequences
 from cdsift.core.gene_columns import GeneColumns
 from cdsift.core.genetic_code import BACTERIAL, STANDARD, UNKNOWN_CODON, GeneticCode, codon_mask
-from cdsift.models.interface import POSITIVE, Scores
+from cdsift.models.interface import POSITIVE, Scores, Stretches
 
 
 @lru_cache(maxsize=8)
@@ -108,7 +108,13 @@ class _CodingRecords:
     def of(cls, sequences: Sequences, scores: Scores, rows: Ints, tables: Tables) -> "_CodingRecords":
         assert scores.stretches is not None
         found = scores.stretches
-        shifts = found.insert_starts[rows]
+        settings = bundled_orf_model().settings
+        lengths = sequences.lengths[rows]
+        longest_read = tables.constants.stretch_search.longest_whole_record
+        # A run of A that was cut off may have taken in part of an ATG, or of a TAA.
+        margins = settings.tail_margin * (lengths > longest_read)
+        shifts = np.maximum(found.insert_starts[rows] - margins, 0)
+        ends = np.minimum(found.insert_ends[rows] + margins, lengths)
         scored = GeneColumns.of_spans(
             found.starts[rows] - shifts,
             found.ends[rows] - shifts,
@@ -116,9 +122,9 @@ class _CodingRecords:
             scores.score[rows],
         )
         origins = sequences.starts[rows]
-        coding = Sequences(sequences.letters, origins + shifts, origins + found.insert_ends[rows])
-        row_of_piece, _ = between_unknown_runs(coding, bundled_orf_model().settings.shortest_gap)
-        is_ranked = coding.lengths > tables.constants.stretch_search.longest_whole_record
+        coding = Sequences(sequences.letters, origins + shifts, origins + ends)
+        row_of_piece, _ = between_unknown_runs(coding, settings.shortest_gap)
+        is_ranked = coding.lengths > longest_read
         is_ranked |= np.bincount(row_of_piece, minlength=len(rows)) > 1
         return cls(coding, scored, found.gc_shares[rows], is_ranked)
 
@@ -188,6 +194,23 @@ def expectations_of(
     )
 
 
+def _on_whole_records(genes: GeneColumns, offsets: Ints, found: Stretches) -> GeneColumns:
+    """Moves each gene by its offset, and takes the codons of a tail off an end that has no start or stop codon."""
+    starts = genes.segment_starts + offsets.repeat(genes.segment_counts)
+    ends = genes.segment_ends + offsets.repeat(genes.segment_counts)
+    firsts = genes.first_segments
+    lasts = firsts + genes.segment_counts - 1
+
+    def whole_codons(excess: Ints, segments: Ints) -> Ints:
+        return np.clip(excess + 2, 0, (ends - starts)[segments] - 1) // 3 * 3
+
+    is_left_open = ~np.where(genes.is_reverse, genes.has_stop, genes.has_start)
+    is_right_open = ~np.where(genes.is_reverse, genes.has_start, genes.has_stop)
+    starts[firsts] += is_left_open * whole_codons(found.insert_starts[genes.rows] - starts[firsts], firsts)
+    ends[lasts] -= is_right_open * whole_codons(ends[lasts] - found.insert_ends[genes.rows], lasts)
+    return replace(genes, segment_starts=starts, segment_ends=ends)
+
+
 def is_near_miss(sequences: Sequences, scores: Scores, tables: Tables) -> Mask:
     """Return which long records score so well that their likeliest ORF is worth reporting, whatever their call."""
     is_long = sequences.lengths > tables.constants.stretch_search.longest_whole_record
@@ -212,8 +235,7 @@ def find_cds(
             genes = genes.replaced_by(ranked.in_rows(long))
         parts.append(genes.in_rows(rows[places]))
     genes = GeneColumns.merged(parts)
+    offsets = np.zeros(len(sequences), np.int64)
+    offsets[rows] = coding.sequences.starts - sequences.starts[rows]
     assert scores.stretches is not None
-    shifts = np.repeat(scores.stretches.insert_starts[genes.rows], genes.segment_counts)
-    return replace(
-        genes, segment_starts=genes.segment_starts + shifts, segment_ends=genes.segment_ends + shifts
-    )
+    return _on_whole_records(genes, offsets[genes.rows], scores.stretches)

@@ -26,6 +26,8 @@ class OrfSettings:
 
     lowest_searched_score: float = -4.0
     """A long record that scores more has its likeliest ORF reported, even if it is not called coding."""
+    tail_margin: int = 12
+    """A long record's start or stop codon may lie this far into an adapter or a tail, such as poly-A."""
     shortest_cds: int = 30
     weakest_gain: float = 4.0
     long_cds: int = 150
