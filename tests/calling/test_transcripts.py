@@ -180,6 +180,19 @@ def test_reads_of_an_unstated_code_get_whole_peptides(genes, table, changes):
     assert [calls.protein[row] for row in changed] == [protein_of(reads[row]) for row in changed]
 
 
+def test_a_contig_shows_its_code_by_all_its_genes(genes):
+    recoded = [
+        "".join(codon.replace("TGG", "TGA") for codon in re.findall("...", gene[:-3])) + "TAA"
+        for gene in genes[:12]
+    ]
+    longest = max(genes, key=len)  # which is scored, and has no TGA
+    calls = cdsift.score([LEADER + LEADER.join([*recoded, longest[:-3] + "TAA"])], proteins=True)
+    assert calls.genetic_code[0] == 4
+    assert {protein[-100:] for _, protein in calls.all_genes[0]} >= {
+        protein_of(gene)[-100:] for gene in genes[:12]
+    }
+
+
 def test_sequencing_errors_do_not_pass_for_another_code(genes):
     generator = random.Random(1)
     reads = [gene[start : start + 150] for gene in genes for start in range(0, len(gene) - 153, 30)]

@@ -73,16 +73,14 @@ def _in_scored_frames(
 
 def _packed_rows(genes: GeneColumns, settings: OrfSettings) -> Ints:
     """The records whose genes lie as close together as a prokaryote's."""
-    if not len(genes):
-        return genes.rows
-    firsts = np.flatnonzero(genes.is_main)
-    starts = genes.starts
-    ends = genes.ends
-    extents = np.maximum.reduceat(ends, firsts) - np.minimum.reduceat(starts, firsts)
-    is_packed = np.add.reduceat(ends - starts, firsts) >= settings.packed_share * extents
-    return genes.rows[
-        firsts[is_packed & (np.diff(firsts, append=len(genes)) >= settings.fewest_packed_genes)]
-    ]
+    order = np.lexsort((genes.starts, genes.rows))
+    is_close = genes.starts[order][1:] - genes.ends[order][:-1] < settings.shortest_eukaryotic_spacer
+    is_close &= np.diff(genes.rows) == 0
+    counts = np.bincount(genes.rows)
+    close = np.bincount(genes.rows[1:], is_close, len(counts))
+    return np.flatnonzero(
+        (counts >= settings.fewest_packed_genes) & (close >= settings.packed_share * (counts - 1))
+    )
 
 
 @dataclass(frozen=True)
@@ -138,13 +136,7 @@ def _ranked_genes(
     sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, expected: Expectations
 ) -> GeneColumns:
     """The genes that the ORF model finds. `placed` has each record's gene in the frame that was scored."""
-    model = bundled_orf_model()
-    genes = find_genes(sequences, placed, both_strands, code, model, expected.open_ends)
-    if code == STANDARD and not expected.codes.stated and len(rows := _packed_rows(genes, model.settings)):
-        again = find_genes(
-            sequences[rows], placed.alone(rows), both_strands, BACTERIAL, model, expected.open_ends
-        )
-        genes = genes.replaced_by(again.in_rows(rows))
+    genes = find_genes(sequences, placed, both_strands, code, bundled_orf_model(), expected.open_ends)
     own = placed[genes.rows]
     return replace(
         genes,
@@ -172,6 +164,35 @@ def _long_records_genes(
             replace(genes, corrections=genes.segment_counts - found.segment_counts).in_rows(corrected.rows)
         )
     return GeneColumns.merged(parts)
+
+
+def _genes_of(
+    records: _CodingRecords, numbers: Ints, tables: Tables, both_strands: bool, expected: Expectations
+) -> GeneColumns:
+    """Each record's genes, by the genetic code of its number."""
+    parts = [records.scored[numbers[:0]]]
+    for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        code = GeneticCode.numbered(number)
+        rows = np.flatnonzero(numbers == number)
+        own = records[rows]
+        genes = _in_scored_frames(own.sequences, own.scored, own.gc_shares, tables, code)
+        if len(long := np.flatnonzero(own.is_ranked)):
+            ranked = _long_records_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
+            genes = genes.replaced_by(ranked.in_rows(long))
+        parts.append(genes.in_rows(rows))
+    return GeneColumns.merged(parts)
+
+
+def _codes_of_contigs(records: _CodingRecords, genes: GeneColumns, codes: CodeChoice) -> tuple[Ints, Ints]:
+    """The records whose several genes, as found by the standard code, call for another; and its number."""
+    counts = np.bincount(genes.rows, genes.code_numbers == STANDARD.number, len(records.sequences))
+    rows = np.flatnonzero(counts > 1)
+    several = genes[counts[genes.rows] > 1]
+    several = replace(several, rows=np.searchsorted(rows, several.rows))
+    numbers = codes.numbers_by_all_genes(records.sequences[rows], several, records.gc_shares[rows])
+    packed = _packed_rows(several, bundled_orf_model().settings)
+    numbers[packed[numbers[packed] == STANDARD.number]] = BACTERIAL.number
+    return rows[numbers != STANDARD.number], numbers[numbers != STANDARD.number]
 
 
 def expectations_of(
@@ -224,17 +245,13 @@ def find_cds(
     rows = np.flatnonzero(scores.call == POSITIVE)
     coding = _CodingRecords.of(sequences, scores, rows, tables)
     numbers = expected.codes.numbers(coding.sequences, coding.scored, coding.gc_shares)
-    parts = [coding.scored[rows[:0]]]
-    for number in np.flatnonzero(np.bincount(numbers)).tolist():
-        code = GeneticCode.numbered(number)
-        places = np.flatnonzero(numbers == number)
-        own = coding[places]
-        genes = _in_scored_frames(own.sequences, own.scored, own.gc_shares, tables, code)
-        if len(long := np.flatnonzero(own.is_ranked)):
-            ranked = _long_records_genes(own.sequences[long], genes.alone(long), both_strands, code, expected)
-            genes = genes.replaced_by(ranked.in_rows(long))
-        parts.append(genes.in_rows(rows[places]))
-    genes = GeneColumns.merged(parts)
+    genes = _genes_of(coding, numbers, tables, both_strands, expected)
+    if len(genes) > len(rows) and not expected.codes.stated:
+        contigs, numbers = _codes_of_contigs(coding, genes, expected.codes)
+        genes = genes.replaced_by(
+            _genes_of(coding[contigs], numbers, tables, both_strands, expected).in_rows(contigs)
+        )
+    genes = genes.in_rows(rows)
     offsets = np.zeros(len(sequences), np.int64)
     offsets[rows] = coding.sequences.starts - sequences.starts[rows]
     assert scores.stretches is not None

@@ -112,17 +112,29 @@ class CodeChoice:
     def commonest(self) -> GeneticCode:
         return self.stated or (STANDARD, *INFERRED)[np.argmax([1 - sum(self.shares), *self.shares])]
 
-    def numbers(self, sequences: Sequences, scored: GeneColumns, gc_shares: Floats) -> Ints:
-        """Return the number of each coding record's code."""
-        if self.stated:
-            return np.full(len(sequences), self.stated.number)
+    def _likeliest(self, likelihoods: Floats) -> Ints:
         settings = bundled_orf_model().settings
         standard = max(1 - sum(self.shares), settings.rare_code_share)
         odd = np.maximum(self.shares, settings.rare_code_share)
         priors = np.log([standard * (1 - settings.damaged_share), standard * settings.damaged_share, *odd])
-        likelihoods, has_stop = _evidence(sequences, scored, gc_shares, every_row=False)
         odds = likelihoods + priors[:, None]
         odds[0] = log_sum(odds[: _DAMAGED + 1])
+        return np.asarray(_NUMBERS[odds.argmax(axis=0)])
+
+    def numbers(self, sequences: Sequences, scored: GeneColumns, gc_shares: Floats) -> Ints:
+        """Return the number of each coding record's code."""
         numbers = np.full(len(sequences), self.commonest.number)
-        numbers[has_stop] = _NUMBERS[odds.argmax(axis=0)]
+        if not self.stated:
+            likelihoods, has_stop = _evidence(sequences, scored, gc_shares, every_row=False)
+            numbers[has_stop] = self._likeliest(likelihoods)
         return numbers
+
+    def numbers_by_all_genes(self, sequences: Sequences, genes: GeneColumns, gc_shares: Floats) -> Ints:
+        """As `numbers`, but by the frames of the genes that the standard code gave."""
+        genes = genes[
+            (genes.segment_counts == 1) & (genes.numbers <= bundled_orf_model().settings.most_weighed_genes)
+        ]
+        likelihoods, _ = _evidence(sequences[genes.rows], genes, gc_shares[genes.rows], every_row=True)
+        return self._likeliest(
+            np.array([np.bincount(genes.rows, own, len(sequences)) for own in likelihoods])
+        )

@@ -73,10 +73,13 @@ class OrfSettings:
     """A gene goes on beyond a run of N if an ORF with these log odds is open there."""
 
     fewest_packed_genes: int = 3
-    packed_share: float = 0.75
-    """If no code is stated, a record with so many genes, which cover this share of their extent, has a prokaryote's."""
+    shortest_eukaryotic_spacer: int = 80
+    packed_share: float = 0.2
+    """If no code is stated, a record has the prokaryotes' if it has so many genes, and this share lie closer."""
     code_reach: int = 750
     """Other codes are weighed in the scored frame, to this far on either side of the scored stretch."""
+    most_weighed_genes: int = 100
+    """Of one contig."""
     code_table_weight: float = 0.8
     switch_chance: float = 0.002
     """Of going into a CDS, or out of one, at any codon."""
