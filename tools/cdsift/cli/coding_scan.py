@@ -21,7 +21,8 @@ def _file(help_text: str, *flags: str) -> Any:
 )
 def app(
     genome: Annotated[
-        Path, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed; - for standard input.")
+        Path,
+        typer.Argument(metavar="GENOME", help="FASTA, or long reads as FASTQ or BAM; - for standard input."),
     ],
     gff: Annotated[
         Path | None, _file("Write the genes as GFF3; - for standard output.", "-o", "--output", "--gff")

@@ -67,7 +67,7 @@ class FoundGenes:
         """Return a row for each gene, with its CDS and protein. This needs pandas."""
         import pandas as pd
 
-        names = ("start", "end", "strand", "segments", "partial", "score", "confidence")
+        names = ("start", "end", "strand", "segments", "corrections", "partial", "score", "confidence")
         return pd.DataFrame(
             {
                 "id": self.ids,
@@ -137,7 +137,7 @@ def find_genes(
     """Find the protein-coding genes of a genome or any other assembly, as `coding-scan` does.
 
     Args:
-        genome: A FASTA file; or strings, Biopython records, a pandas column, or a dictionary of them by name.
+        genome: A sequence file; or strings, Biopython records, a pandas column, or a dictionary of them by name.
         organism: "prokaryote" for genes with no introns, "eukaryote", or "auto" to infer it for each sequence.
         genetic_code: The number of an NCBI table, or "auto" to infer it for each sequence.
         circular: Take every sequence for circular, and not only those that say so.

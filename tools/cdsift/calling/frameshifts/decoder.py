@@ -90,7 +90,7 @@ class Words:
             kernels.weigh_paths(
                 self.words, pieces, *step_weights(grammar, errors), likelihoods, chances, counts
             )
-        return np.bincount(rows, likelihoods, len(self.lengths))
+        return np.bincount(rows, likelihoods, len(self.lengths)).astype(float)
 
     def _blank_chances(self) -> Bytes:
         return np.zeros((2, kernels.CHANCES * self.words.shape[1]), np.uint8)

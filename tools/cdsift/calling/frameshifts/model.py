@@ -134,6 +134,8 @@ class ScanRule:
     """By class: the least log odds for a block, or a lone sequence, to be noisy. Nature makes a few frameshifts."""
     odds_among_clean: float = 4.5
     """The same for one among sequences that are mostly clean."""
+    least_odds_a_base: float = 2.5e-4
+    """DNA with few genes, such as a plant's mitochondrion, looks faintly noisy throughout."""
     noisy_majority: float = 0.6
     """With this share of noisy windows, all of a block is noisy but for sequences that are plainly clean."""
     plainly_clean: float = 10.0

@@ -31,7 +31,7 @@ class Parts:
         """Leave out runs of `shortest_gap` N or more, and the `barred` rows of sequence, start and end."""
         packed = sequences.packed()
         is_unknown = packed.letters == ord("N")
-        spans = [np.empty((0, 2), np.int64)]
+        spans: list[Ints] = [np.empty((0, 2), np.int64)]
         if is_unknown.any():
             # A run is cut where its sequence ends, or it would depend on the next.
             is_unknown = np.insert(is_unknown, packed.starts, False)

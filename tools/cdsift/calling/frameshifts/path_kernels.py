@@ -97,9 +97,9 @@ def _fill_steps(
             place = first + at - _LOOK_BACK
             mirror = size - place + 3
             stops = is_stop[forward_words[np.uint64(place)] & 63]
-            chance = np.int64(forward[cell(place, CHANCES, IS_CODON)])
+            chance = int(forward[cell(place, CHANCES, IS_CODON)])
             entry = end_weight * forward[cell(place, CHANCES, IS_START)] - end_cost
-            coupled = np.int64(forward[cell(place, CHANCES, IS_COUPLED)])
+            coupled = int(forward[cell(place, CHANCES, IS_COUPLED)])
             step = _take_step(scores, at, 0, stops, chance, _BARRED if stops else entry, coupled, costs)
             steps[cell(place, _STATES, 0)] = step
             gain = 3 * chance + end_weight * forward[cell(place, CHANCES, IS_STOP)] - end_cost
@@ -107,9 +107,9 @@ def _fill_steps(
 
             stops = is_stop[reverse_words[np.uint64(mirror)] & 63]
             # A reverse step is known by its left end, which its length moves. The next codon's chance stands in.
-            chance = np.int64(reverse[cell(mirror - 3, CHANCES, IS_CODON)])
+            chance = int(reverse[cell(mirror - 3, CHANCES, IS_CODON)])
             entry = end_weight * reverse[cell(mirror, CHANCES, IS_STOP)] - end_cost
-            coupled = np.int64(reverse[cell(mirror + 2, CHANCES, IS_COUPLED)])
+            coupled = int(reverse[cell(mirror + 2, CHANCES, IS_COUPLED)])
             steps[cell(place, _STATES, 1)] = _take_step(scores, at, 1, stops, chance, entry, coupled, costs)
             if not stops:
                 gain = 3 * reverse[cell(mirror, CHANCES, IS_CODON)] - end_cost
@@ -193,12 +193,12 @@ def trace_genes(
                 if step == _IN_GAP:
                     place -= 1
                 else:
-                    state, right, first_join, chance_sum = np.int64(step), place, join_count, 0
+                    state, right, first_join, chance_sum = int(step), place, join_count, 0
                     place -= 3
                 continue
             left = place - _LENGTH_OF_STEP[step]
             end = offset + size - left if state else offset + place
-            word = np.int64(words[state, end])
+            word = int(words[state, end])
             chance_sum += chances[state, cell(end, CHANCES, IS_CODON)]
             is_whole = _COUPLED <= step <= _DELETED
             if _SKIPPED <= step <= _DELETED:

@@ -86,14 +86,14 @@ def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: Fra
     by_chance = _shares(background)
     triplets = background.sum(axis=1)
     is_methionine = np.isin(CODONS, code.codons_of("M"))
-    starts = _shares(code.is_start[: len(CODONS)] * np.where(is_methionine, 1, layout.other_start_weight))
-    stops = _shares(np.isin(CODONS, code.stops) * triplets)
+    starts = _shares(np.where(is_methionine, 1, layout.other_start_weight) * code.is_start[: len(CODONS)])
+    stops = _shares(triplets * np.isin(CODONS, code.stops))
     inserted, deleted = _damaged_odds(codons, background)
 
     def tempered(chances: Floats) -> Floats:
         return _shares(by_chance * (chances / by_chance) ** np.float32(layout.evidence_weight)) / by_chance
 
-    odds = np.empty((len(pairs), 64, 64, kernels.COLUMNS), np.float32)
+    odds: Floats = np.empty((len(pairs), 64, 64, kernels.COLUMNS), np.float32)
     odds[..., kernels.CODON] = tempered(following)
     odds[..., kernels.SUBSTITUTED] = following @ ONE_SUBSTITUTION / by_chance
     odds[..., kernels.START] = starts / by_chance

@@ -109,7 +109,8 @@ class NoiseJudge:
         errors = class_errors(model)[rank]
         if odds < rule.noisy_odds[rank]:
             return classes
-        if 1 - shares[CLEAN] >= rule.noisy_majority and not self._is_natural(windows, errors):
+        is_plain = odds > rule.least_odds_a_base * windows.lengths.sum()
+        if 1 - shares[CLEAN] >= rule.noisy_majority and is_plain and not self._is_natural(windows, errors):
             classes[:] = rank
             if self._plainly_clean(words, errors).any():
                 words = words_of(middles(sequences, rule.window), model)
