@@ -169,10 +169,10 @@ def trim_adapters(
         for step in range((size - SEED + _SEED_STEP - 1) // _SEED_STEP + 1 if size >= SEED else 0):
             position = min(step * _SEED_STEP, size - SEED)
             seed = uint64(quartets[uint64(position)]) << uint64(8) | uint64(quartets[uint64(position + 4)])
-            place = np.int64(place_of_seed[seed])
+            place = int(np.int64(place_of_seed[seed]))
             while place:
                 is_found |= _mark_match(bases, size, position, adapters, is_tip, place, scoring, marks)
-                place = np.int64(next_place[place])
+                place = int(np.int64(next_place[place]))
         is_trimmed[row] = is_found
         if is_found:
             first, last = _choose_insert(marks, size, shortest_insert, not skipped)
