@@ -103,7 +103,7 @@ class Words:
         """Return how often each word is expected to end each kind of step. The rows are the kernels' COUNTS."""
         counts = np.zeros((len(grammar.odds), kernels.COUNTS), np.float32)
         self._weigh(grammar, errors, self._blank_chances(), counts)
-        return np.ascontiguousarray(counts.T, float)
+        return counts.T.copy()
 
     def best_paths(self, grammar: GeneGrammar, errors: ErrorRates, weights: PathWeights) -> Paths:
         """Return the genes. None holds a stop codon once it is corrected."""

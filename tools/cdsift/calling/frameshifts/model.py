@@ -157,7 +157,7 @@ class ScanRule:
     """Decay and introns never look like more than these."""
     highest_rate_for_codes: float = 0.05
     """Above it, codes cannot be told apart, and all get code 11."""
-    code_sample_bases: int = 45_000
+    code_sample_bases: int = 30_000
     smallest_bin: int = 60_000
     smallest_bin_share: float = 0.1
     """Bins below both limits are pooled for their codes and rates, and read with the general tables."""

@@ -8,7 +8,7 @@ import numpy as np
 from cdsift.calling.frameshifts import decoder_kernels as kernels
 from cdsift.calling.frameshifts.model import FrameshiftModel, FrameshiftSettings, GeneLayout, Source, Usage
 from cdsift.core.arrays import Floats
-from cdsift.core.genetic_code import CODONS, STANDARD, STOP, GeneticCode
+from cdsift.core.genetic_code import CODONS, STANDARD, STOP, GeneticCode, codon_mask
 
 _BASES = np.array(np.unravel_index(np.arange(len(CODONS)), (4, 4, 4))).T
 ONE_SUBSTITUTION = ((_BASES[:, None] != _BASES).sum(axis=2) == 1).astype(np.float32) / 9
@@ -58,7 +58,7 @@ def _shares(counts: Floats) -> Floats:
 def _damaged_odds(codons: Floats, background: Floats) -> tuple[Floats, Floats]:
     """By level: the odds of each 4 bases as a codon with an insertion, and of each 2 as one with a deletion."""
     by_base = codons.reshape(-1, 4, 4, 4)
-    four = background.reshape(-1, 4, 4, 4, 4, 16).sum(axis=5)
+    four = (background.reshape(-1, 16) @ np.ones(16, np.float32)).reshape(-1, 4, 4, 4, 4)
     extra = four.sum(axis=(2, 3, 4))
     inserted = sum(
         np.einsum(f"lxyz,le->l{order}", by_base, extra) for order in ("exyz", "xeyz", "xyez", "xyze")
@@ -69,11 +69,13 @@ def _damaged_odds(codons: Floats, background: Floats) -> tuple[Floats, Floats]:
 
 def _coupled_odds(starts: Floats, stops: Floats, code: GeneticCode, by_four: float) -> Floats:
     """By level and hexamer, whose second to fourth bases are the stop. The arguments are odds by level and codon."""
-    hexamers = np.arange(kernels.HEXAMERS)
+    hexamers = np.flatnonzero(codon_mask(code.stops)[np.arange(kernels.HEXAMERS) >> 4 & 63])
     first, stop, last = hexamers >> 6, hexamers >> 4 & 63, hexamers & 63
     # The bases that the two codons share are no further coincidence.
-    overlaps = (by_four * ~code.is_stop[last] * code.is_stop[stop] * 4, (1 - by_four) / 4 * stops[:, stop])
-    return overlaps[0] * starts[:, first] + overlaps[1] * starts[:, last]
+    by_length = (by_four * 4 * (code.is_stop[stop] & ~code.is_stop[last]), (1 - by_four) / 4 * stops[:, stop])
+    odds = np.zeros((len(starts), kernels.HEXAMERS), np.float32)
+    odds[:, hexamers] = by_length[0] * starts[:, first] + by_length[1] * starts[:, last]
+    return odds
 
 
 def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: FrameshiftSettings) -> Floats:
@@ -93,19 +95,17 @@ def step_odds(usage: Usage, code: GeneticCode, layout: GeneLayout, settings: Fra
     def tempered(chances: Floats) -> Floats:
         return _shares(by_chance * (chances / by_chance) ** np.float32(layout.evidence_weight)) / by_chance
 
-    odds: Floats = np.empty((len(pairs), 64, 64, kernels.COLUMNS), np.float32)
-    odds[..., kernels.CODON] = tempered(following)
-    odds[..., kernels.SUBSTITUTED] = following @ ONE_SUBSTITUTION / by_chance
-    odds[..., kernels.START] = starts / by_chance
-    odds[..., kernels.STOP] = stops[:, None] / by_chance
-    odds = odds.reshape(len(pairs), kernels.HEXAMERS, kernels.COLUMNS)
-    odds[..., kernels.INSERTED] = np.tile(inserted, 16)
-    odds[..., kernels.DELETED] = np.tile(deleted, 256)
-    odds[..., kernels.COUPLED] = _coupled_odds(
-        starts / triplets, stops / triplets, code, settings.coupled_by_four
-    )
-    odds[..., kernels.UPSTREAM] = usage.upstream
-    return odds.reshape(-1, kernels.COLUMNS)
+    odds = np.empty((kernels.COLUMNS, len(pairs), 64, 64), np.float32)
+    odds[kernels.CODON] = tempered(following)
+    odds[kernels.SUBSTITUTED] = following @ ONE_SUBSTITUTION / by_chance
+    odds[kernels.START] = starts.astype(np.float32) / by_chance
+    odds[kernels.STOP] = stops[:, None] / by_chance
+    odds[kernels.INSERTED].reshape(-1, 16, 256)[:] = inserted[:, None]
+    odds[kernels.DELETED].reshape(-1, 256, 16)[:] = deleted[:, None]
+    coupled = _coupled_odds(starts / triplets, stops / triplets, code, settings.coupled_by_four)
+    odds[kernels.COUPLED] = coupled.reshape(-1, 64, 64)
+    odds[kernels.UPSTREAM] = usage.upstream.reshape(-1, 64, 64)
+    return odds.reshape(kernels.COLUMNS, -1).T.copy()
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ from cdsift.genes.noisy.evidence import class_errors, sample_windows
 from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.unspliced.finder import Contigs, find_unspliced_genes
 
-_BATCH_BASES = 500_000
+_BATCH_BASES = 200_000
 _STRAYS = -1
 """In place of the number of a bin that is too small to learn from."""
 
@@ -88,7 +88,9 @@ def _learned(
     _, windows = sample_windows(sequences, rule.window, bases, len(sequences) + rule.most_windows)
     words = Words.of(windows, general)
     if is_one_genome:
-        return learn(words, general, errors, rule.learning_rounds)
+        # A mixture has many bins, and building their tables twice would take a fifth of its time.
+        is_one_of_many = block_bases > rule.block_learning_bases and bases < rule.learning_bases // 2
+        return learn(words, general, errors, 1 if is_one_of_many else rule.learning_rounds)
     return general, learned_errors(words.expected_counts(general, errors), general, errors)
 
 
@@ -177,7 +179,7 @@ def find_noisy_genes(
         code = GeneticCode.numbered(int(numbers[rows[0]]))
         grammar = general_grammar(model, "microbe", code)
         errors = expected[classes[rows[0]]]
-        own = parts[np.isin(parts.rows, rows)]
+        own = parts[np.isin(parts.rows, rows, kind="table")]
         if settings.adapt:
             is_one_genome = pooled[rows[0]] != _STRAYS
             grammar, errors = _learned(own.sequences, int(sizes.sum()), grammar, errors, is_one_genome, rule)
