@@ -154,6 +154,9 @@ class SecondLook(Struct, frozen=True, forbid_unknown_fields=True):
     """And those that score more, if their best frame leads by less than this."""
     rival_nats: Nats
     """If it leads by less than this, the sequence is seen from the second best frame as well."""
+    longest_short_read: Count
+    short_read_margin_nats: Nats
+    """Each of the four limits is this much wider for a short read, whose second look costs less and gains more."""
 
 
 class Chains(Struct, frozen=True, forbid_unknown_fields=True):
@@ -169,7 +172,14 @@ class Chains(Struct, frozen=True, forbid_unknown_fields=True):
 
 NO_PEPTIDES = (Peptides((AMINO_ACID_LETTERS,), 2),) * 2
 """For a model whose peptide tables say nothing."""
-SECOND_LOOK = SecondLook(lowest_nats=-2.5, highest_nats=3.0, frame_lead_nats=2.0, rival_nats=1.0)
+SECOND_LOOK = SecondLook(
+    lowest_nats=-2.0,
+    highest_nats=2.0,
+    frame_lead_nats=1.5,
+    rival_nats=0.75,
+    longest_short_read=130,
+    short_read_margin_nats=1.0,
+)
 CHAINS = Chains(reach=5000, pair_odds_weight=0.8, codon_bonus_nats=0.04, shift_costs_nats=(3.5, 1.5))
 DEFAULTS = Constants(
     Units(table_steps_per_nat=64, input_steps=128, weight_steps=512),

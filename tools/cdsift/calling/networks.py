@@ -67,9 +67,11 @@ class Doubts(NamedTuple):
         leaders = Leaders.of(quick_odds)
         best = leaders.odds[0]
         leads = leaders.leads
-        is_unsure = (best < rule.highest_nats) | (leads < rule.frame_lead_nats)
-        rows = np.flatnonzero((best > rule.lowest_nats) & is_unsure)
-        has_rival = np.flatnonzero((leads[rows] < rule.rival_nats) & (best[rows] > -rule.rival_nats))
+        margins = rule.short_read_margin_nats * (statistics.sequences.lengths <= rule.longest_short_read)
+        is_unsure = (best < rule.highest_nats + margins) | (leads < rule.frame_lead_nats + margins)
+        rows = np.flatnonzero((best > rule.lowest_nats - margins) & is_unsure)
+        rival_nats = rule.rival_nats + margins[rows]
+        has_rival = np.flatnonzero((leads[rows] < rival_nats) & (best[rows] > -rival_nats))
         references = np.append(leaders.frames[0, rows], leaders.frames[1, rows[has_rival]])
         sums = statistics.peptide_odds(rows)
         inputs = network_inputs(

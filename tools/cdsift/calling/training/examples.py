@@ -18,7 +18,14 @@ from cdsift.calling.training.samples import Samples
 from cdsift.calling.training.sampling import LONGEST, LONGEST_READ
 from cdsift.core.arrays import Ints, Mask
 
-_TRAINED_DOUBTS = SecondLook(lowest_nats=-3.0, highest_nats=4.0, frame_lead_nats=2.5, rival_nats=1.0)
+_TRAINED_DOUBTS = SecondLook(
+    lowest_nats=-3.0,
+    highest_nats=4.0,
+    frame_lead_nats=2.5,
+    rival_nats=1.0,
+    longest_short_read=1,
+    short_read_margin_nats=0.0,
+)
 """Wider than in scoring, so that the careful network is sound up to the edges of what it is given."""
 
 

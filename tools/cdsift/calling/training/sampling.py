@@ -188,6 +188,7 @@ class GenomeSampler:
         lengths = log_uniform(LONGEST_READ + 1, longest, count, random)
         shares = np.where(random.random(count) < _FLANKED_SHARE, random.uniform(0.4, 1, count), 1)
         samples = self._draw(lengths, (lengths * shares).astype(np.int64), random)
+        variation.repeat_codons(samples, int(count * _SYNTHETIC_SHARE), random)
         _add_long_read_errors(samples, random)
         return samples
 

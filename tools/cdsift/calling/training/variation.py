@@ -30,6 +30,7 @@ _LONGEST_TAIL_SHARE = 0.4
 _SCRAMBLED_WORD = 6
 _REPEAT_SHARE = 0.8
 _LONGEST_REPEAT_UNIT = 40
+_LONGEST_CODON_UNIT = 30
 _FEWEST_REPEAT_COPIES = 4
 _MOST_REPEAT_CHANGES = 0.15
 
@@ -137,6 +138,20 @@ def make_last_synthetic(samples: Samples, count: int, random: Random) -> None:
     if count:
         samples.bases[samples.starts[-count] :] = _repeats_and_random_dna(samples.lengths[-count:], random)
         samples.is_synthetic[-count:] = True
+
+
+def repeat_codons(samples: Samples, count: int, random: Random) -> None:
+    """Replace the first non-coding sequences with copies of a few codons of a gene: the repeats most like genes."""
+    firsts = np.flatnonzero(samples.places[: -_LONGEST_CODON_UNIT * 3] == 0)
+    for row in np.flatnonzero(~samples.is_coding)[:count]:
+        length = samples.lengths[row]
+        (codons,) = log_uniform(1, min(_LONGEST_CODON_UNIT, length // (3 * _FEWEST_REPEAT_COPIES)), 1, random)
+        start = random.choice(firsts)
+        copies = np.resize(samples.bases[start : start + 3 * codons], length)
+        changed = random.integers(0, length, int(length * _MOST_REPEAT_CHANGES * random.random() ** 3))
+        copies[changed] = random.integers(0, 4, len(changed))
+        samples.bases[samples.starts[row] : samples.starts[row] + length] = copies
+        samples.is_synthetic[row] = True
 
 
 def _repeats_and_random_dna(lengths: Ints, random: Random) -> Bytes:
