@@ -145,24 +145,38 @@ def _ranked_genes(
     )
 
 
+def _suspects(sequences: Sequences, placed: GeneColumns, noise: Noise) -> Ints:
+    """The rows that may need correcting: in a noisy sample, those with no frame too long to have its rate of errors.
+
+    A file's first records can mislead, as non-coding RNAs that are called coding look like noisy mRNAs.
+    """
+    settings = bundled_orf_model().settings
+    lengths = placed.ends - placed.starts
+    expected_indels = (noise.errors.indels if noise.errors else 0) * (lengths - settings.chance_orf)
+    is_intact = (expected_indels > settings.most_missing_indels) & (
+        lengths > settings.intact_share * sequences.lengths
+    )
+    return np.flatnonzero(~is_intact)
+
+
 def _long_records_genes(
     sequences: Sequences, placed: GeneColumns, both_strands: bool, code: GeneticCode, expected: Expectations
 ) -> GeneColumns:
     """As `_ranked_genes`, but a record with insertions or deletions is corrected first."""
-    corrected = correct_records(sequences, code, expected.noise)
-    clean = np.delete(np.arange(len(sequences)), corrected.rows)
+    suspects = _suspects(sequences, placed, expected.noise)
+    corrected = correct_records(sequences[suspects], code, expected.noise)
+    noisy = suspects[corrected.rows]
+    clean = np.delete(np.arange(len(sequences)), noisy)
     parts = [
         _ranked_genes(sequences[clean], placed.alone(clean), both_strands, code, expected).in_rows(clean)
     ]
-    if len(corrected.rows):
+    if len(noisy):
         # The frame that was scored says nothing of the corrected sequence.
-        nowhere = np.zeros(len(corrected.rows), np.int64)
-        unplaced = GeneColumns.of_spans(nowhere, nowhere, nowhere < 0, placed.scores[corrected.rows])
+        nowhere = np.zeros(len(noisy), np.int64)
+        unplaced = GeneColumns.of_spans(nowhere, nowhere, nowhere < 0, placed.scores[noisy])
         found = _ranked_genes(corrected.sequences, unplaced, both_strands, code, expected)
         genes = found.through(corrected.blocks)
-        parts.append(
-            replace(genes, corrections=genes.segment_counts - found.segment_counts).in_rows(corrected.rows)
-        )
+        parts.append(replace(genes, corrections=genes.segment_counts - found.segment_counts).in_rows(noisy))
     return GeneColumns.merged(parts)
 
 

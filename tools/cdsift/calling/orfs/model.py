@@ -66,6 +66,12 @@ class OrfSettings:
     most_open_odds: float = 5.0
     """Of the sample's prior."""
 
+    chance_orf: int = 250
+    most_missing_indels: float = 5.0
+    intact_share: float = 0.12
+    """A record is not corrected if its scored ORF is this share of it, and at the sample's rate would hold this many
+    indels beyond the length that is open by chance."""
+
     shortest_gap: int = 6
     """A run of this many N is of unknown length, so the frame is found anew beyond it."""
     longest_bridged_gap: int = 1000
