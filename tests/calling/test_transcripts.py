@@ -285,7 +285,7 @@ def test_gaps_are_found_as_by_a_regular_expression(texts, shortest):
 
 def test_clean_mrnas_after_a_noisy_sample_are_left_whole(genes, mrnas):
     noisy = [LEADER + "A".join(re.findall(".{1,45}", gene)) + TRAILER for gene in genes]
-    filler = [random_dna(1_000_000, 1)]  # which ends the sample
+    filler = [""] * 4000  # which ends the sample
     calls = cdsift.score(noisy + filler + mrnas, proteins=True)
     found = calls.protein[-len(genes) :]
     assert np.mean(found == [protein_of(gene) for gene in genes]) > 0.9  # a regression floor

@@ -117,7 +117,8 @@ def survey(
         return Expectations()
     settings = bundled_orf_model().settings
     sample, _ = without_gaps(first[: settings.sample_records].trimmed())
-    sample = sample[: max(1, int((np.cumsum(sample.lengths) <= settings.sample_bases).sum()))]
+    sample = sample[: max(1, int((np.cumsum(sample.lengths) <= settings.sampled_bases).sum()))]
+    sample = sample[:: 1 + int(sample.lengths.sum()) // settings.sample_bases]
     sample = Sequences(
         sample.letters, sample.starts, np.minimum(sample.ends, sample.starts + settings.sample_bases)
     )

@@ -134,7 +134,10 @@ def learn_open_ends(
     """Return what a sample's coding records teach of their 5' ends. It takes enough that have one gene."""
     choices = _Choices(sequences, both_strands, code, model)
     parts, _ = _chosen_parts(choices, scored, OpenEnds(), model.settings)
-    parts = parts[np.bincount(parts.rows)[parts.rows] == 1]
+    # Weaker ones may be non-coding RNAs that were called by mistake.
+    parts = parts[
+        (np.bincount(parts.rows)[parts.rows] == 1) & (parts.gains >= model.settings.weakest_teacher)
+    ]
     if len(parts.rows) < model.settings.fewest_transcripts:
         return OpenEnds()
     own = choices.pieces[parts.pieces].packed()

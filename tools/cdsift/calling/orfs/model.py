@@ -55,7 +55,8 @@ class OrfSettings:
     """Of two genes. It is also at most half of the shorter."""
 
     fewest_transcripts: int = 100
-    """A sample with so many records of one gene teaches its own rule for open 5' ends."""
+    weakest_teacher: float = 18.0
+    """A sample with so many records of one gene, of this gain, teaches its own rule for open 5' ends."""
     leader_bases: int = 200
     known_case_bases: int = 750
     """It counts this much of each UTR, and looks at this much of the CDS of each known case."""
@@ -97,6 +98,8 @@ class OrfSettings:
     """The shares of records that are expected to be damaged, and to have each code that their sample does not show."""
     sample_records: int = 4000
     sample_bases: int = 1_000_000
+    sampled_bases: int = 6_000_000
+    """A sample is the first records, up to the last number of bases, thinned evenly to the one before it."""
     least_code_share: float = 0.05
     least_code_evidence: float = 10.0
     """A sample shows a code if, among its first records, it has this share and adds this to the log likelihood."""
