@@ -112,7 +112,7 @@ def test_a_run_of_a_takes_no_start_or_stop_codon_and_gives_no_residue(genes):
 def test_a_near_miss_has_its_orf_but_no_protein(genes):
     texts = [LEADER + gene[:size] + "TAA" + TRAILER for gene in genes for size in (90, 120, 150)]
     calls = cdsift.score(texts, proteins=True)
-    near = np.flatnonzero((calls.score > -4) & (calls.score < 0))
+    near = np.flatnonzero((calls.score > -2) & (calls.score < 0))
     assert len(near)
     assert not any(calls.protein[near]) and not any(calls.genes[near])
     assert any((calls.start[row], calls.end[row]) == (len(LEADER), len(texts[row]) - 200) for row in near)

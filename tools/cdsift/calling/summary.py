@@ -19,7 +19,7 @@ from cdsift.core.wording import counted, listed
 from cdsift.formats.records import Records
 from cdsift.models.interface import POSITIVE, UNCERTAIN, Model, Scores
 
-_SUSPICIOUS_SHARE = 0.05
+_SUSPICIOUS_SHARE = 0.1
 """If more of the coding records than this have one doubtful stop codon, the summary questions the genetic code."""
 _PERCENT = {"min": 0, "max": 100, "suffix": "%", "format": "{:.1f}"}
 _MULTIQC_COLUMNS = {

@@ -24,7 +24,7 @@ class OrfSettings:
     gc_bins: int = 7
     """The tables have a row for each of these ranges of GC content."""
 
-    lowest_searched_score: float = -4.0
+    lowest_searched_score: float = -2.0
     """A long record that scores more has its likeliest ORF reported, even if it is not called coding."""
     tail_margin: int = 12
     """A long record's start or stop codon may lie this far into an adapter or a tail, such as poly-A."""

@@ -189,7 +189,7 @@ def _variant(name: str, mrna: Contig, other: Contig, random: np.random.Generator
 
 def _transcripts(mrnas: Sequence[Contig], count: int, random: np.random.Generator) -> Iterator[Contig]:
     names = random.choice(list(_VARIANTS), count, p=list(_VARIANTS.values()))
-    for name, row in zip(names, np.resize(random.permutation(len(mrnas)), count), strict=True):
+    for name, row in zip(names, np.resize(random.permutation(len(mrnas)), count).tolist(), strict=True):
         contig = _variant(name, mrnas[row], mrnas[int(random.integers(len(mrnas)))], random)
         if name in ("whole", "cut 5'") and random.random() < _POLY_A_SHARE:
             tail = np.full(random.integers(10, 80), ord("A"), np.uint8)
