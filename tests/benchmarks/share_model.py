@@ -18,8 +18,12 @@ FEWEST_BASES = 30_000
 SAMPLES = 120_000
 EDGES = (-20, -10, -8, -7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15)
 UNTRAINED = Correction(np.searchsorted(SCORES, EDGES).tolist(), 3000, 0.2, [], [])
+MISSING_GENES = ("Pseudomonas fluorescens", "Staphylococcus aureus", "Vibrio cholerae")
+"""The data's index says that their annotations miss many genes, so their samples' true shares are unknown."""
 TRANSCRIPT_SHARE = 0.15
 PAIRED_SHARE = 0.1
+FAMILIARITY_NATS = 0.4
+"""Genes that the model was trained on score higher than a new genus's. This was chosen on the validation genera."""
 OUTPUT_SCALE = 10
 
 
@@ -60,10 +64,14 @@ def draw_sample(sets, chosen, random):
     """A histogram and its true share. Each class's scores are moved and stretched a little, as in another genus."""
     share = random.beta(0.6, 0.6)
     scores = np.hstack(sets[chosen[: random.choice((1, 1, 2, 4))]])
+    scores[0] -= FAMILIARITY_NATS
     if random.random() < PAIRED_SHARE:
         scores = scores + np.roll(scores, 1, axis=1)
     scores = (
-        scores * random.lognormal(0, 0.08, (2, 1)) + random.normal(0, 0.25) + random.normal(0, 0.15, (2, 1))
+        scores * random.lognormal(0, 0.12, (2, 1))
+        + random.normal(0, 0.25)
+        + random.normal(0, random.uniform(0, 1), scores.shape)
+        + random.normal(0, 0.3, (2, 1))
     )
     coding, noncoding = (score_histogram(some) / len(some) for some in scores)
     records = int(10 ** random.triangular(0, 4.5, 4.5))
@@ -76,7 +84,8 @@ def draw_sample(sets, chosen, random):
 
 def train(model, genomes, seed=frame_data.SEED):
     random = np.random.default_rng(seed)
-    sets, chances = score_sets(model, genomes, random)
+    complete = [genome for genome in genomes if genome.species not in MISSING_GENES]
+    sets, chances = score_sets(model, complete, random)
     drawn = [
         draw_sample(sets, chosen, random) for chosen in random.choice(len(sets), (SAMPLES, 4), p=chances)
     ]
