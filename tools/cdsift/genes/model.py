@@ -64,6 +64,8 @@ class GeneSettings:
     odd_code_share: float = 0.005
     eukaryote_share: float = 0.05
     """The shares of contigs that are expected, before any is seen, to have each unusual code or to be eukaryotic."""
+    ciliate_share: float = 0.5
+    """In place of the last, for code 6, which is far commoner in ciliates than in phages."""
     long_eukaryote_odds: float = 2.5
     """Added for a long contig, as most of what looks eukaryotic and is not, such as a virus, is short."""
     surest_organism: float = 14.0
@@ -72,7 +74,7 @@ class GeneSettings:
     """The part of that expectation that holds however uniform the rest of the assembly is."""
     assembly_pull: float = 0.35
     """The weight of the whole assembly in a contig's prior, against that of its bin."""
-    bin_pull: float = 0.5
+    bin_pull: float = 0.25
     """The weight of its bin's evidence for the organism, against that of a contig's own."""
     circular_odds: float = 10.0
     """Against a eukaryote, for a contig whose header says that it is circular."""

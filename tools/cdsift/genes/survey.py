@@ -47,7 +47,8 @@ _IMPOSSIBLE = -1e6
 
 def expected_shares(settings: GeneSettings) -> Floats:
     """Return the share of contigs of each of KINDS that is expected before any is seen."""
-    by_organism = np.where(_IS_EUKARYOTIC, settings.eukaryote_share, 1 - settings.eukaryote_share)
+    eukaryotes = np.where(CODE_CLASSES[-1] == CODE_CLASSES, settings.ciliate_share, settings.eukaryote_share)
+    by_organism = np.where(_IS_EUKARYOTIC, eukaryotes, 1 - eukaryotes)
     return by_organism * np.where(CODE_CLASSES == 0, 1, settings.odd_code_share)
 
 
