@@ -346,7 +346,7 @@ def mrna_table():
                 for one in mrnas
             ]
             calls = scored(texts)
-            with patch.object(record_errors.Noise, "of_sample", lambda *_: record_errors.Noise()):
+            with patch.object(record_errors.Noise, "of_sample", lambda *_, **__: record_errors.Noise()):
                 alone = scored(texts)
             peer = fraggenescan(texts, {0.002: "454_5", 0.01: "454_10", 0.03: "454_30"}[indels])
             others = ([max(own, key=len, default="") for own in peer.proteins], map(longest_protein, texts))

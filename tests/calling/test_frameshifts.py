@@ -15,7 +15,7 @@ from cdsift.calling.frameshifts.weights import ErrorRates, general_grammar, step
 from cdsift.core.dna import Sequences
 from cdsift.core.genetic_code import TABLE_NUMBERS, GeneticCode
 from cdsift.formats.sequences import read_genome
-from tests.builders import EXAMPLE, random_dna, revcomp
+from tests.builders import EXAMPLE, fasta, random_dna, revcomp
 
 ARCHAEON = next(read_genome(EXAMPLE / "methanosarcina.fa.gz"))[1][:60_000].tobytes().decode()
 ERRORS = ErrorRates(0.01, 0.02, 0.005)
@@ -123,3 +123,16 @@ def test_parts_leave_out_long_runs_of_n_within_each_sequence():
     assert parts.sequences.texts() == ["NNNACGTNNNN", "NNNNGG", "TT", "AC", "CCA"]
     assert parts.rows.tolist() == [0, 1, 1, 4, 4]
     assert parts.offsets.tolist() == [0, 0, 12, 6, 10]
+
+
+def test_a_few_broken_genes_among_many_noncoding_records_do_not_make_a_sample_noisy(shell):
+    """As in a file that begins with long non-coding RNAs, of which those called coding look like noisy mRNAs."""
+    noisy = "".join(base for at, base in enumerate(ARCHAEON[:60_000]) if at % 97)
+    broken = [noisy[start : start + 2000] for start in range(0, 58_000, 2000)]
+    shell("coding-score - -o a.tsv", input=fasta(broken).encode())
+    assert "indels" in shell.summary
+    shell(
+        "coding-score - -o a.tsv",
+        input=fasta(broken + [random_dna(600, seed) for seed in range(150)]).encode(),
+    )
+    assert "indels" not in shell.summary

@@ -221,7 +221,10 @@ def expectations_of(
     )
     long = coding[np.flatnonzero(coding.is_ranked)]
     model = bundled_orf_model()
-    noise = Noise.of_sample(long.sequences, codes.commonest)
+    all_long = int((sample.lengths > tables.constants.stretch_search.longest_whole_record).sum())
+    noise = Noise.of_sample(
+        long.sequences, codes.commonest, coding_share=len(long.sequences) / max(all_long, 1)
+    )
     if len(long.sequences) < model.settings.fewest_transcripts:
         return Expectations(codes, noise=noise)
     return Expectations(

@@ -93,6 +93,8 @@ class RecordRule:
     noisy_share: float = 0.6
     noisy_sample_odds: float = 20.0
     """It is noisy if, with that handicap on each record's odds, this share is fitted with these log odds."""
+    least_coding_share: float = 0.3
+    """Where fewer of the long records are called coding, many of those calls are false, and look like noise."""
     learning_bases: int = 400_000
     learning_rounds: int = 2
     learned_evidence_weight: float = 0.87

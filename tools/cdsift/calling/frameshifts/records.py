@@ -82,8 +82,13 @@ class Noise:
 
     @classmethod
     def of_sample(
-        cls, sequences: Sequences, code: GeneticCode, model: FrameshiftModel | None = None
+        cls,
+        sequences: Sequences,
+        code: GeneticCode,
+        model: FrameshiftModel | None = None,
+        coding_share: float = 1,
     ) -> "Noise":
+        """`sequences` are the long records that are called coding, which are `coding_share` of all the long ones."""
         if not len(sequences):
             return cls()
         model = model or bundled_frameshift_model()
@@ -96,7 +101,11 @@ class Noise:
         odds = _noisy_odds(few, code, model)
         classes = odds.reshape(-1, len(few)).T
         shares, fit = mixture_shares(np.column_stack((np.zeros(len(few)), classes - rule.handicap)))
-        if 1 - shares[0] < rule.noisy_share or fit < rule.noisy_sample_odds:
+        if (
+            1 - shares[0] < rule.noisy_share
+            or fit < rule.noisy_sample_odds
+            or coding_share < rule.least_coding_share
+        ):
             is_noisy = classes.max(axis=1) > rule.noisy_odds
             return cls(len(few) >= rule.fewest_clean_records and float(is_noisy.mean()) < rule.clean_share)
         by_class = shares[1:].reshape(odds.shape[:2])
