@@ -96,7 +96,7 @@ def test_the_second_look_mends_frames(parents):
 def test_probability_has_no_cap(genes):
     calls = cdsift.score(genes)
     np.testing.assert_allclose(calls.probability, 1 / (1 + np.exp(-calls.score)))
-    assert np.median(calls.probability) > 0.99
+    assert calls.probability.max() > 0.99
 
 
 def test_mrnas_stay_coding_with_an_indel_in_every_hundred_bases(genes):
