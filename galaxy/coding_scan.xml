@@ -146,9 +146,9 @@ what it inferred. It also takes long reads of prokaryotes, and follows their gen
 
 GFF3, with *gene*, *mRNA* and *CDS* rows. The stop codon is inside the CDS::
 
-  chrIV  cdsift  gene  5985  7814  2.89  +  .  ID=chrIV.g2;confidence=0.947
-  chrIV  cdsift  mRNA  5985  7814  2.89  +  .  ID=chrIV.g2.t1;Parent=chrIV.g2;confidence=0.947
-  chrIV  cdsift  CDS   5985  7814  2.89  +  0  ID=chrIV.g2.t1.cds;Parent=chrIV.g2.t1;transl_table=1
+  chrIV  cdsift  gene  5985  7814  3.60  +  .  ID=chrIV.g2;confidence=0.973
+  chrIV  cdsift  mRNA  5985  7814  3.60  +  .  ID=chrIV.g2.t1;Parent=chrIV.g2;confidence=0.973
+  chrIV  cdsift  CDS   5985  7814  3.60  +  0  ID=chrIV.g2.t1.cds;Parent=chrIV.g2.t1;transl_table=1
 
 Each protein and coding sequence has its mRNA's id. The BED file has a row for each coding segment.
 

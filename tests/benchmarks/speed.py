@@ -6,6 +6,8 @@ import subprocess
 import sys
 from functools import cache
 
+from xopen import xopen
+
 from cdsift.papers.ami.glimmer import find_program
 from tests.benchmarks import baselines, inputs
 from tests.benchmarks.common import hardware, markdown_table, publish, timed, work_folder, write_sheet
@@ -98,18 +100,35 @@ def core():
 
 
 def bundled():
-    some_reads, many_reads = inputs.reads(50_000, 150), inputs.reads(5_000_000, 150, fastq=True)
-    pyrodigal = 100 * timed("pyrodigal", "-p", "meta", "-i", some_reads, *TO, repeats=1).seconds
-    fraggenescan = (
-        100
-        * timed(
-            "FragGeneScanRs", "-s", some_reads, "-t", "complete", "-w", "0", "-m", OUT / "out", repeats=2
-        ).seconds
+    some_reads, many_reads = inputs.reads(50_000, 150), inputs.reads(4_000_000, 150, fastq=True)
+    zipped = many_reads.with_name(f"{many_reads.name}.gz")
+    if not zipped.exists():
+        with many_reads.open("rb") as plain, xopen(zipped, "wb") as packed:
+            shutil.copyfileobj(plain, packed)
+    pyrodigal = 80 * timed("pyrodigal", "-p", "meta", "-i", some_reads, *TO, repeats=1).seconds
+    peer = (
+        "FragGeneScanRs",
+        "-s",
+        some_reads,
+        "-t",
+        "complete",
+        "-w",
+        "0",
+        "-m",
+        OUT / "out",
+        "-a",
+        OUT / "out.faa",
     )
-    score = ("coding-score", many_reads, "-o", "-")
+    fraggenescan = 80 * timed(*peer, repeats=3).seconds
+    score = ("coding-score", zipped, "-o", "-", "--proteins", OUT / "out.faa")
     one_core = timed(*score, repeats=2)
     return beside_peers(
-        row("`coding-score`, 5 million 150 bp reads as FASTQ", one_core, "Pyrodigal", pyrodigal),
+        row(
+            "`coding-score`, 4 million gzipped 150 bp reads to calls and peptides",
+            one_core,
+            "Pyrodigal",
+            pyrodigal,
+        ),
         row("The same", one_core, "FragGeneScanRs", fraggenescan),
         row(
             "The same, two threads",
@@ -121,7 +140,7 @@ def bundled():
             "`coding-score`, 50,000 such reads",
             timed("coding-score", some_reads, *TO),
             "FragGeneScanRs",
-            fraggenescan / 100,
+            fraggenescan / 80,
         ),
     )
 

@@ -125,6 +125,11 @@ def test_a_mate_that_is_too_short_follows_the_other_and_gets_no_protein():
     assert [bool(protein) for protein in calls.protein] == [True, False, False, False]
 
 
+def test_mates_in_another_order_are_refused():
+    with pytest.raises(cdsift.InputError, match="another order"):
+        cdsift.score({"a": CODING[0], "b": CODING[1]}, mates={"b": CODING[1], "a": CODING[0]})
+
+
 def test_in_stranded_data_the_second_mate_lies_on_the_other_strand():
     found = cdsift.score(CODING[:100], proteins=True)
     sense = [

@@ -83,3 +83,9 @@ def test_files_that_are_not_mates_are_refused(tmp_path, firsts, seconds, cause):
     texts = ["".join(as_text("FASTQ", name, "ACGT") for name in names.split()) for names in (firsts, seconds)]
     with pytest.raises(InputError, match=cause):
         read(tmp_path, texts, 1000)
+
+
+@pytest.mark.parametrize(("stem", "is_pair"), [("SRR12.7", True), ("MSTRG.7", False), ("SRR12", False)])
+def test_an_archive_s_mates_are_a_pair_but_isoforms_and_single_reads_are_not(tmp_path, stem, is_pair):
+    text = "".join(as_text("FASTQ", f"{stem}.{number}", "ACGT") for number in (1, 2))
+    assert [is_second for _, is_second, _ in read(tmp_path, [text], 1000)] == [False, is_pair]

@@ -269,9 +269,11 @@ def _records(sequences: SequencesLike, mates: SequencesLike | None) -> tuple[Rec
     firsts = Records([""] * len(given), given)
     if mates is None:
         return firsts, ids
-    seconds = Sequences.of(mates)
+    seconds, mate_ids = with_ids(mates)
     if len(seconds) != len(given):
         raise InputError(f"there are {len(given):,} sequences, but {len(seconds):,} mates")
+    if ids is not None and mate_ids is not None and list(ids) != list(mate_ids) and set(ids) == set(mate_ids):
+        raise InputError("the mates have the ids of the sequences, but in another order")
     numbered = (
         None if ids is None else [f"{str(name).removesuffix('/1')}/{mate}" for name in ids for mate in "12"]
     )

@@ -25,7 +25,7 @@ _PERCENT = {"min": 0, "max": 100, "suffix": "%", "format": "{:.1f}"}
 _MULTIQC_COLUMNS = {
     "coding_share": {
         "title": "Coding",
-        "description": "Estimated share of the records that code",
+        "description": "Estimated share of the records, or pairs, that code",
         **_PERCENT,
     },
     "called_coding": {
@@ -99,7 +99,9 @@ class Totals:
         """Return the line that coding-score prints."""
         summary = f"scored {counted(self.records, 'sequence')}"
         if self.pairs:
-            summary += f" ({counted(self.pairs, 'pair')})"
+            alone = self.records - 2 * self.pairs
+            rest = f", and {counted(alone, 'read')} with no mate next in the file" if alone else ""
+            summary += f" ({counted(self.pairs, 'pair')}{rest})"
         if len(models) > 1:
             return f"{summary} with {len(models)} models"
         if calls := +Counter(dict(zip(models[0].call_names, self.calls.tolist(), strict=True))):

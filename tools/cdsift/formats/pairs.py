@@ -1,5 +1,6 @@
 """Read paired reads, from one file or two, so that each read is followed by its mate."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -14,27 +15,32 @@ from cdsift.formats.records import RecordFormat, Records, id_of, joined
 from cdsift.formats.sequences import read_records
 
 T = TypeVar("T")
+_FIRST_MATE = re.compile(r".*/1|[SED]RR\d+\.\d+\.1").fullmatch
+"""The second form is that of `fastq-dump --readids`. Other names that end in .1 are those of isoforms and versions."""
 
 
 def _marked(records: Records) -> Records:
     ids = records.ids
     is_second = np.zeros(len(ids), bool)
-    is_second[1:] = [second.endswith("/2") and first == f"{second[:-1]}1" for first, second in pairwise(ids)]
+    is_second[1:] = [
+        second == f"{first[:-1]}2" and bool(_FIRST_MATE(first)) for first, second in pairwise(ids)
+    ]
     return replace(records, is_second_mate=is_second if is_second.any() else None)
 
 
 def with_pairs_marked(batches: Iterator[Records]) -> Iterator[Records]:
-    """Yield the same records with `is_second_mate`, where neighbours are named NAME/1 and NAME/2."""
+    """Yield the same records with `is_second_mate`, where neighbours are named as mates, such as NAME/1 and NAME/2."""
     waiting: list[Records] = []
     for records in batches:
         if waiting:
             records = joined([waiting.pop(), records])
-        if id_of(records.headers[-1]).endswith("/1"):  # its mate may open the next batch
+        if _FIRST_MATE(id_of(records.headers[-1])):  # its mate may open the next batch
             waiting.append(records[-1:])
             records = records[:-1]
         if len(records):
             text = "".join(records.headers)
-            yield _marked(records) if "/1" in text and "/2" in text else records
+            has_mates = ("/1" in text and "/2" in text) or any(map(_FIRST_MATE, records[:2].ids))
+            yield _marked(records) if has_mates else records
         del records  # or a chromosome would stay in memory while the next is read
     yield from waiting
 
