@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
 import time
@@ -58,6 +59,18 @@ def timed(*command, repeats=5, cores=1, cwd=None):
         runs.append((seconds, kilobytes * 1024 / 1e6, user + system))
     seconds, megabytes, cpu_seconds = zip(*runs, strict=True)
     return Timing(min(seconds), max(megabytes), min(cpu_seconds))
+
+
+def thread_gain(*command, pairs, cwd=None):
+    """How many times faster two threads are than one, as text. Runs alternate, as a machine's speed may drift."""
+    gains = []
+    for _ in range(pairs):
+        one, two = (timed(*command, "--threads", cores, cores=cores, repeats=1, cwd=cwd) for cores in (1, 2))
+        gains.append(one.seconds / two.seconds)
+    spread = f"from {min(gains):.2f} to {max(gains):.2f}"
+    return (
+        f"{statistics.median(gains):.2f} times as fast as one (the median of {pairs} pairs of runs, {spread})"
+    )
 
 
 def hardware():

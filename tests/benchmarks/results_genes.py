@@ -18,7 +18,7 @@ from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.training.examples import excerpt
 from cdsift.genes.training.genomes import sequences_of
 from tests.benchmarks import gene_peers
-from tests.benchmarks.common import hardware, markdown_table, publish, timed, work_folder
+from tests.benchmarks.common import hardware, markdown_table, publish, thread_gain, timed, work_folder
 from tests.benchmarks.gene_data import SMALL_SETS, all_genomes, fold_of, read_contigs
 from tests.benchmarks.gene_model import model_without
 from tests.shared_data import DATA
@@ -285,9 +285,9 @@ def speed_table():
     short = [part for source in sources for part in source.shredded(200, 400, random)]
     write_fasta(folder / "million.fa", (short * (1 + 1_000_000 // len(short)))[:1_000_000])
 
-    def our_time(name, cores=1, repeats=3):
-        command = ("coding-scan", name, "-o", "out.gff3", "--proteins", "out.faa", "--threads", cores)
-        return timed(*command, cores=cores, repeats=repeats, cwd=folder)
+    def our_time(name, repeats=3):
+        command = ("coding-scan", name, "-o", "out.gff3", "--proteins", "out.faa")
+        return timed(*command, repeats=repeats, cwd=folder)
 
     def peer_time(name, mode):
         return timed(
@@ -308,7 +308,6 @@ def speed_table():
             "Pyrodigal, meta",
             peer_time("part.fa", "meta") * bases / part,
         ),
-        ("The same, two threads", our_time("mixed.fa", cores=2), "one thread", mixed.seconds),
         ("A million contigs of 200 to 400 bp", our_time("million.fa", repeats=1), "", None),
     ]
     table = [
@@ -325,9 +324,17 @@ def speed_table():
     publish(PAGE, "speed", f"{markdown_table(header, table)}\n\n{hardware()}")
 
 
+def threads_line():
+    """It needs the input that `speed_table` writes."""
+    command = ("coding-scan", "mixed.fa", "-o", "out.gff3", "--proteins", "out.faa")
+    gain = thread_gain(*command, pairs=7, cwd=work_folder("genes"))
+    publish(PAGE, "threads", f"On the mixed contigs, two threads are {gain}.")
+
+
 def main():
     if "--speed" in sys.argv:
         speed_table()
+        threads_line()
         return
     models = {fold: model_without(fold) for fold in TEST_FOLDS}
     tests = [(genome, models[fold_of(genome)]) for genome in all_genomes() if fold_of(genome) in TEST_FOLDS]

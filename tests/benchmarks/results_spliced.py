@@ -19,7 +19,7 @@ from cdsift.core.gene import Gene
 from cdsift.evaluation.scans import GeneScan, judge_scans, read_gene_scan
 from cdsift.formats.sequences import read_genome
 from cdsift.genes.eukaryotes.training import species
-from tests.benchmarks.common import hardware, markdown_table, publish, timed, work_folder
+from tests.benchmarks.common import hardware, markdown_table, publish, thread_gain, timed, work_folder
 from tests.shared_data import DATA, genome_files
 
 PAGE = "genes-eukaryotes.md"
@@ -192,15 +192,12 @@ def human_fasta(megabases):
     return path
 
 
-def scan_time(fasta, cores):
-    outputs = ("-o", fasta.with_suffix(".gff3"), "--proteins", fasta.with_suffix(".faa"))
-    return timed("coding-scan", fasta, *outputs, "--threads", cores, cores=cores, repeats=1)
-
-
 def scale_table():
     rows = []
     for size in (25, 250):
-        own = scan_time(human_fasta(size), 1)
+        fasta = human_fasta(size)
+        outputs = ("-o", fasta.with_suffix(".gff3"), "--proteins", fasta.with_suffix(".faa"))
+        own = timed("coding-scan", fasta, *outputs, repeats=1)
         rows.append(
             (
                 f"{size} Mb",
@@ -214,9 +211,8 @@ def scale_table():
 
 def threads_line():
     fasta = human_fasta(25)
-    one, two = (scan_time(fasta, cores).seconds for cores in (1, 2))
-    text = f"By the clock, 25 Mb take {one:.1f} s with one thread, and {two:.1f} s with two ({one / two:.2f} times)."
-    publish(PAGE, "threads", text)
+    gain = thread_gain("coding-scan", fasta, "-o", fasta.with_suffix(".gff3"), pairs=3)
+    publish(PAGE, "threads", f"On the 25 Mb, two threads are {gain}.")
 
 
 def accuracy_tables():
