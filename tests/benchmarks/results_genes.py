@@ -326,9 +326,18 @@ def speed_table():
 
 def threads_line():
     """It needs the input that `speed_table` writes."""
-    command = ("coding-scan", "mixed.fa", "-o", "out.gff3", "--proteins", "out.faa")
-    gain = thread_gain(*command, pairs=7, cwd=work_folder("genes"))
-    publish(PAGE, "threads", f"On the mixed contigs, two threads are {gain}.")
+    folder = work_folder("genes")
+    text = (folder / "mixed.fa").read_text()
+    (folder / "fourfold.fa").write_text("".join(text.replace(">", f">{copy}_") for copy in range(4)))
+    small, large = (
+        thread_gain("coding-scan", name, "-o", "out.gff3", "--proteins", "out.faa", pairs=pairs, cwd=folder)
+        for name, pairs in (("mixed.fa", 7), ("fourfold.fa", 3))
+    )
+    publish(
+        PAGE,
+        "threads",
+        f"On the mixed contigs, two threads are {small}.\nOn four copies of them, they are {large}.",
+    )
 
 
 def main():

@@ -13,7 +13,7 @@ for _variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 
 # Libraries and annotations make millions of objects that last as long as the job. Searching them for garbage every
 # 700 allocations, and once more on exit, takes up to a sixth of a job.
-gc.set_threshold(100_000)
+gc.set_threshold(500_000)
 atexit.register(gc.freeze)
 
 # Once a block this large has been freed, glibc keeps smaller ones for reuse. Otherwise it hands each batch's arrays
