@@ -3,7 +3,6 @@
 import os
 import random
 import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -321,7 +320,7 @@ def test_worker_processes_give_the_genes_of_one_process(shell, monkeypatch, yeas
         results.append((summary, *map(shell.read, ("a.gff3", "a.faa", "a.json"))))
     assert results[0] == results[1]
     assert ("eukaryote" in summary) == (yeast_at is not None)
-    assert len(scanned_here) < len(contigs) or sys.platform != "linux"
+    assert len(scanned_here) < len(contigs) or not hasattr(os, "memfd_create")
 
 
 def test_stray_eukaryotic_contigs_leave_the_fit_to_the_assembly_s_own_eukaryote(monkeypatch):

@@ -4,6 +4,7 @@ Threads gain little on prokaryotic contigs, where much of the time goes to Pytho
 and their chromosomes are large to copy, so they stay in the first process.
 """
 
+import os
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -23,8 +24,9 @@ from cdsift.genes.model import bundled_gene_model
 from cdsift.genes.settings import GeneFinderSettings
 from cdsift.genes.spliced_fit import NotFittedError, SplicedFinder
 
-_CAN_FORK = sys.platform == "linux"
-"""A worker that had to import everything again would lose most of the gain. Elsewhere, forking is not safe."""
+_CAN_FORK = sys.platform == "linux" and hasattr(os, "memfd_create")
+"""A worker that had to import everything again would lose most of the gain, and off Linux forking is not safe.
+Some builds of Python, such as older ones from conda, lack what a Mailbox needs. All these use threads."""
 ScanHere = Callable[[Records], FormattedGenes]
 
 
