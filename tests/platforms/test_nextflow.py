@@ -95,14 +95,15 @@ def dna_of(stem):
 
 @pytest.fixture(scope="module")
 def large_genome(tmp_path_factory):
-    """Two chunks, each with a eukaryote and a prokaryote. The second has too little DNA to make the same fit alone."""
+    """Two chunks, each with a eukaryote and a prokaryote. The second would make another fit alone."""
     yeast = dna_of("yeast")
     archaeon = dna_of("archaeon")
+    # Gaps are quick to scan. These fill the chunk, and leave DNA where the fit takes its first and last samples.
+    gaps = ["N" * length for length in (450_000, BLOCK_BASES + 3_100_000, 450_000)]
     sequences = {
-        "yeast_1": yeast[:40_000],
         "archaeon_1": archaeon[:30_000],
-        "gap": "N" * (BLOCK_BASES - 70_000),  # it is quick to scan, and fills the chunk to the last base
-        "yeast_2": yeast[40_000:50_000].lower() + yeast[50_000:70_000],
+        "yeast_1": gaps[0] + yeast[:40_000] + gaps[1] + yeast[110_000:150_000] + gaps[2],
+        "yeast_2": yeast[40_000:50_000].lower() + yeast[50_000:110_000],
         "archaeon_2 circular=true": archaeon[30_000:60_000],
     }
     genome = tmp_path_factory.mktemp("genome") / "large.fa"
