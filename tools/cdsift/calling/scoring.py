@@ -32,8 +32,8 @@ from cdsift.datasets.spliced_transcripts import SplicedTranscripts
 from cdsift.formats.inputs import PathLike, rereadable, text_of
 from cdsift.formats.outputs import Outputs
 from cdsift.formats.pairs import read_pairs
-from cdsift.formats.record_columns import peeked, read_batches
-from cdsift.formats.records import RecordFormat, Records
+from cdsift.formats.record_columns import read_batches
+from cdsift.formats.records import RecordFormat, Records, peeked
 from cdsift.formats.sequences import with_unique_names
 from cdsift.models.interface import Model, ScoredStrand
 from cdsift.models.record_tables import Description, write_record_table

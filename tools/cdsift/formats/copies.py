@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from cdsift.core.errors import UsageError, with_place
 from cdsift.formats.inputs import PathLike
+from cdsift.formats.outputs import COMPRESSIONS
 from cdsift.formats.records import RecordFormat
 
 _FORMAT_OF_SUFFIX = {
@@ -17,13 +18,12 @@ _FORMAT_OF_SUFFIX = {
     ".sam": "SAM",
     ".cram": "CRAM",
 }
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 
 
 def require_name_fits(path: PathLike, format_name: str, reason: str) -> None:
     """Raise UsageError if the file's name promises another format than the one that it is about to get."""
     name = Path(os.fspath(path).lower())
-    is_compressed = name.suffix in _COMPRESSED
+    is_compressed = name.suffix in COMPRESSIONS
     promised = _FORMAT_OF_SUFFIX.get(Path(name.stem).suffix if is_compressed else name.suffix, format_name)
     if promised != format_name or (is_compressed and format_name == "BAM"):
         raise UsageError(with_place(f"the name does not fit {format_name}, {reason}", path))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import pairwise
 
-from cdsift.formats.records import Records
+from cdsift.formats.records import Records, peeked
 
 _MATE_IN_COMMENT = re.compile(r"(?:^|\s)([1-4]):[YN]:|^/?([12])$|/([12])(?:\s|$)")
 """As in "1:N:0:ACGT" since CASAVA 1.8, a bare "1", and the older "/1", which archives move behind their own id."""
@@ -44,13 +44,11 @@ def _is_interleaved(records: Records, is_fasta: bool) -> bool:
 
 def with_mates_numbered(batches: Iterator[Records], is_fasta: bool = False) -> Iterator[Records]:
     """The batches of a file. Their ids change only if the first shows that mates are interleaved."""
-    first = next(batches, None)
+    first, batches = peeked(batches)
     if first is None:
         return
     is_interleaved = _is_interleaved(first, is_fasta)
-    # The first batch may be a chromosome. Unlike a list, its iterator lets go of it before the next is read.
-    batches = chain(iter([first]), batches)
-    del first
+    del first  # which may be a chromosome
     if not is_interleaved:
         yield from batches
         return

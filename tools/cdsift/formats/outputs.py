@@ -19,7 +19,7 @@ Self = TypeVar("Self", bound="Outputs")
 FileId = tuple[int, int]
 """A file's device and inode, which are the same by whatever name, link or redirection it is reached."""
 
-_COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
+COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst", ".zstd": "zst"}
 _OTHER_COMPRESSIONS = (".7z", ".bgz", ".br", ".lz", ".lz4", ".lzma", ".zip")
 _DESCRIPTOR_PATHS = ("/dev/std", "/dev/fd/", "/proc/self/fd/")
 _BUFFER_BYTES = 1 << 20
@@ -111,8 +111,8 @@ class Outputs:
         if suffix in _OTHER_COMPRESSIONS:
             raise UsageError(with_place(f"{suffix} cannot be written; use .gz, .bz2, .xz or .zst", path))
         stream = self._open_plain(path)
-        if suffix in _COMPRESSIONS:
-            return self._streams.enter_context(xopen(stream, "wb", format=_COMPRESSIONS[suffix], threads=0))
+        if suffix in COMPRESSIONS:
+            return self._streams.enter_context(xopen(stream, "wb", format=COMPRESSIONS[suffix], threads=0))
         return stream
 
     def write(self, path: PathLike, content: bytes) -> None:

@@ -10,7 +10,7 @@ from cdsift.core.arrays import Ints
 from cdsift.core.errors import InputError, UsageError
 from cdsift.formats.inputs import PathLike
 from cdsift.formats.labelled import CLASSES, Label
-from cdsift.formats.records import Records
+from cdsift.formats.records import Records, peeked
 from cdsift.formats.sequences import read_records
 from cdsift.formats.table_reader import Table
 from cdsift.formats.table_writer import Cells, optional_cells
@@ -52,12 +52,6 @@ def read_batches(source: PathLike | Iterator[Records], most_records: int) -> tup
     batches = chain.from_iterable(map(methodcaller("split", most_records), opened))
     first, all_batches = peeked(batches)
     return first is not None and any(" class=" in header for header in first.headers), all_batches
-
-
-def peeked(batches: Iterator[Records]) -> tuple[Records | None, Iterator[Records]]:
-    """Return the first batch, and all of them. The first is let go once it has been taken."""
-    first = next(batches, None)
-    return first, chain(iter([] if first is None else [first]), batches)
 
 
 def label_cells(labels: Sequence[Label]) -> list[Cells]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -89,6 +90,13 @@ def joined(parts: list[Records]) -> Records:
     letters = np.concatenate([piece.letters for piece in pieces])
     sequences = Sequences(letters, ends - lengths, ends, np.concatenate(cases) if cases else None)
     return Records(headers, sequences, originals)
+
+
+def peeked(batches: Iterator[Records]) -> tuple[Records | None, Iterator[Records]]:
+    """Return the first batch, and all of them."""
+    first = next(batches, None)
+    # It may be a chromosome. Unlike a list, its iterator lets go of it before the next is read.
+    return first, chain(iter([] if first is None else [first]), batches)
 
 
 def in_batches(blocks: Iterable[Records]) -> Iterator[Records]:
